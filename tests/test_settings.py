@@ -4,7 +4,7 @@ import pytest
 
 from jiyi import Memory
 from jiyi.errors import InvalidInputError
-from jiyi.settings import load_settings, save_setting
+from jiyi.settings import load_settings, save_settings
 
 
 def test_the_environment_outranks_the_host_which_outranks_the_file(home, monkeypatch):
@@ -12,7 +12,7 @@ def test_the_environment_outranks_the_host_which_outranks_the_file(home, monkeyp
         return load_settings(home).for_host(host).recall_items
 
     assert items() == 8
-    save_setting(home, "recall_items", "7")
+    save_settings(home, {"recall_items": "7"})
     assert (items(), items(recall_items=6)) == (7, 6)
     monkeypatch.setenv("JIYI_RECALL_ITEMS", "5")
     assert (items(), items(recall_items=6)) == (5, 5)
@@ -56,9 +56,9 @@ def test_a_bad_file_is_refused_with_its_path_and_the_cause(home, content, cause)
 
 
 def test_saving_checks_the_value_and_keeps_the_other_settings(home):
-    save_setting(home, "auto_start", "false")
-    save_setting(home, "deadline_ms", "250")
+    save_settings(home, {"auto_start": "false"})
+    save_settings(home, {"deadline_ms": "250"})
     with pytest.raises(InvalidInputError, match="deadline_ms"):
-        save_setting(home, "deadline_ms", "1")
+        save_settings(home, {"deadline_ms": "1"})
     saved = json.loads((home / "settings.json").read_bytes())
     assert saved == {"auto_start": False, "deadline_ms": 250}

@@ -46,6 +46,10 @@ Folder = Annotated[str, Field(max_length=4096), BeforeValidator(_storable)]
 #: Its offset is the speaker's time zone. Without one it is this machine's local time.
 Moment = Annotated[datetime, BeforeValidator(_iso_8601), AfterValidator(_with_zone)]
 Ids = Annotated[list[Name], Field(max_length=10 * MOST_PER_REQUEST)]
+#: A fact, or one field of a project or a judgement.
+Line = Annotated[str, Field(max_length=400), BeforeValidator(_storable)]
+Offset = Annotated[int, Field(ge=0, le=2**31)]
+HostSettings = dict[str, Any] | None
 Limit = Annotated[int, Field(ge=1, le=MOST_PER_REQUEST)]
 
 
@@ -67,6 +71,34 @@ class Fork(BaseModel):
 
     session: Name
     until: Moment
+
+
+class Agent(BaseModel):
+    """A model that is calling, as its host describes it. It sees what reaches its conversation."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    session: Name = DEFAULT_SESSION
+    workspace: Folder | None = None
+    #: The refs of the user's messages in the turn under way. By default, the session's last.
+    said: Ids | None = None
+    #: The ids of the items in blocks that it can still see.
+    seen: Ids = []
+    #: It runs under `scope = "session"`.
+    confined: bool = False
+    #: The owner has let it look into other workspaces, apart from sealed ones.
+    wide: bool = False
+
+    _without_blanks = model_validator(mode="before")(without_blanks)
+
+
+class Origin(BaseModel):
+    """Names a message as its host knows it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    session: Name
+    ref: Name
 
 
 class NewMessage(BaseModel):

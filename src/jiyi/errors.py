@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 class JiyiError(Exception):
     """The base of Jiyi's errors. `key` names a message in the locale catalogues."""
 
+    #: For programs, which cannot go by a message in the reader's language.
+    code = "unavailable"
+
     def __init__(self, key: str, /, **values: object) -> None:
         super().__init__(say(key, **values))
         self.key = key
@@ -19,9 +22,25 @@ class JiyiError(Exception):
 class InvalidInputError(JiyiError):
     """An argument or a setting is malformed or out of range."""
 
+    code = "invalid"
+
 
 class NotFoundError(JiyiError):
     """The user has no record with that id."""
+
+    code = "not_found"
+
+
+class StaleError(JiyiError):
+    """An update was based on a revision that is no longer the latest."""
+
+    code = "stale"
+
+
+class DisabledError(JiyiError):
+    """The owner has switched this off."""
+
+    code = "module_disabled"
 
 
 class StoreError(JiyiError):

@@ -1,12 +1,29 @@
 """The one synchronous core."""
 
 from jiyi.operations.conversation import ConversationOperations
+from jiyi.operations.exchange import ExchangeOperations
+from jiyi.operations.forgetting import ForgettingOperations
+from jiyi.operations.hosts import HostOperations
 from jiyi.operations.person import PersonOperations
 from jiyi.operations.records import RecordOperations
+from jiyi.operations.review import ReviewOperations
+from jiyi.operations.series import SeriesOperations
 from jiyi.operations.upkeep import UpkeepOperations
+from jiyi.operations.workspaces import WorkspaceOperations
 
 
-class Memory(ConversationOperations, RecordOperations, PersonOperations, UpkeepOperations):
+class Memory(
+    ConversationOperations,
+    RecordOperations,
+    PersonOperations,
+    ReviewOperations,
+    ForgettingOperations,
+    SeriesOperations,
+    WorkspaceOperations,
+    ExchangeOperations,
+    HostOperations,
+    UpkeepOperations,
+):
     """Long-term memory in one data folder, which any number of threads and processes may share.
 
     with Memory() as memory:

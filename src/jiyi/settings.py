@@ -4,17 +4,34 @@ import json
 import logging
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from jiyi.errors import InvalidInputError, describe_invalid
 from jiyi.paths import make_private_folder, write_private
+from jiyi.results.records import Kind
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "settings.json"
+
+
+SWITCHES = (
+    "context", "capture", "persona", "read", "write", "distill", "dream", "projects", "due", "feed",
+)  # fmt: skip
+#: A kernel reads these once, when it starts.
+NEED_RESTART = ("encoder",)
+
+
+def _from_json(value: Any) -> Any:
+    """The environment and the command line give text."""
+    return json.loads(value) if isinstance(value, str) else value
+
+
+Quotas = Annotated[dict[Kind, Annotated[int, Field(ge=0, le=100)]], BeforeValidator(_from_json)]
 
 
 class Settings(BaseModel):
@@ -24,6 +41,25 @@ class Settings(BaseModel):
     recall_chars: int = Field(1400, ge=300, le=20_000)
     profile_chars: int = Field(2000, ge=300, le=20_000)
     questions_per_conversation: int = Field(6, ge=0, le=50)
+    #: The most items of a kind in a recall block.
+    recall_quotas: Quotas = {"digest": 3, "scene": 2, "portrait": 1}
+    #: The percentage of the profile that a kind may take while another has to wait.
+    profile_quotas: Quotas = {
+        "identity": 35, "preference": 35, "rule": 35, "promise": 25, "debt": 15, "note": 15,
+    }  # fmt: skip
+    exports_folder: str = ""
+    feeds: Annotated[list[str], Field(max_length=20), BeforeValidator(_from_json)] = []
+    feed_days: int = Field(7, ge=1, le=90)
+    context: bool = True
+    capture: bool = True
+    persona: bool = True
+    read: bool = True
+    write: bool = True
+    distill: bool = True
+    dream: bool = True
+    projects: bool = True
+    due: bool = True
+    feed: bool = True
     scope: Literal["user", "session"] = "user"
     encoder: Literal["default", "minilm", "none"] = "default"
     encoder_source: str = Field("https://huggingface.co", min_length=1)
@@ -31,6 +67,10 @@ class Settings(BaseModel):
     deadline_ms: int = Field(400, ge=50, le=10_000)
     first_deadline_ms: int = Field(5000, ge=50, le=60_000)
     auto_start: bool = True
+
+    @cached_property
+    def switched_off(self) -> list[str]:
+        return [name for name in SWITCHES if not getattr(self, name)]
 
     def for_host(self, overrides: Mapping[str, Any] | None) -> Self:
         """These settings under a host's configuration. A bad value must not cost the turn."""
@@ -77,13 +117,14 @@ def read_settings_file(home: Path) -> dict[str, Any]:
     return values
 
 
-def save_setting(home: Path, name: str, value: str | None) -> None:
-    """Check one setting and write it to the file. None restores the default."""
+def save_settings(home: Path, changes: Mapping[str, object]) -> None:
+    """Check some settings and write them to the file. None restores a default."""
     values = read_settings_file(home)
-    if value is None and name in values:
-        del values[name]
-    elif value is not None or name not in Settings.model_fields:
-        values[name] = getattr(_checked(home, {name: value}), name)
+    for name, value in changes.items():
+        if value is None and name in values:
+            del values[name]
+        elif value is not None or name not in Settings.model_fields:
+            values[name] = getattr(_checked(home, {name: value}), name)
     path = home / FILE_NAME
     try:
         make_private_folder(home)

@@ -17,6 +17,8 @@ class Workspace:
     key: str
     #: The keys whose memory reaches here: this workspace and the folders above it.
     reached_by: frozenset[str]
+    #: The key of the folder itself, which may lie deep in its repository or in a linked work tree.
+    folder: str
 
 
 def locate(folder: str | None) -> Workspace | None:
@@ -30,7 +32,18 @@ def locate(folder: str | None) -> Workspace | None:
         keys = [PureWindowsPath(folder).as_posix().lower()]
     else:
         keys = [PurePosixPath(folder).as_posix()]
-    return Workspace(keys[0], frozenset(above for key in keys for above in _lineage(key)))
+    reached_by = frozenset(above for key in keys for above in lineage(key))
+    return Workspace(keys[0], reached_by, keys[-1])
+
+
+def lineage(key: str) -> list[str]:
+    """The keys of the folders above, and then the key itself."""
+    above = [key[:cut] for cut, character in enumerate(key) if character == "/" and cut]
+    return [*above, key]
+
+
+def is_within(key: str, folder: str) -> bool:
+    return key.startswith(folder) and key[len(folder) : len(folder) + 1] in ("", "/")
 
 
 def _main_work_tree(start: Path) -> Path | None:
@@ -61,8 +74,3 @@ def _main_of(work_tree: Path) -> Path:
 def _local_key(folder: Path) -> str:
     key = unicodedata.normalize("NFC", as_typed(folder.as_posix()))
     return key.lower() if _IGNORES_CASE else key
-
-
-def _lineage(key: str) -> list[str]:
-    above = [key[:cut] for cut, character in enumerate(key) if character == "/" and cut]
-    return [*above, key]

@@ -16,7 +16,7 @@ def test_a_guests_statements_are_held_until_the_owner_is_back(arrival, remark, b
     assert talk.values == ["Leeds"]
     assert list(talk.person.held) == ["m1"]
     assert (talk.question.reason, talk.question.words) == ("guest", remark)
-    minutes = [talk.person.is_guest("s", START + timedelta(minutes=n)) for n in range(5)]
+    minutes = [talk.person.voices.is_guest("s", START + timedelta(minutes=n)) for n in range(5)]
     assert minutes == [False, True, True, False, False]
 
 
@@ -42,7 +42,7 @@ def test_the_owner_adopts_or_dismisses_what_a_guest_said(choice, values):
 def test_a_plain_rename_is_just_a_rename():
     talk = Talk("叫我小满", "叫我满哥")
     assert talk.values == ["满哥"]
-    assert not talk.person.is_guest("s", talk.now)
+    assert not talk.person.voices.is_guest("s", talk.now)
 
 
 @pytest.mark.parametrize(

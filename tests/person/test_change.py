@@ -142,7 +142,7 @@ def test_a_follower_a_restart_and_a_rebuild_all_reproduce_the_state(shared_memor
 
 def test_a_rebuild_applies_todays_rules_and_leaves_no_second_copy(memory, home, monkeypatch):
     with monkeypatch.context() as older:
-        older.setattr("jiyi.capture.drafts.extract", lambda *_: ())
+        older.setattr("jiyi.capture.claims.extract", lambda *_: ())
         said = memory.turn("I live in Leeds")
     assert values(memory) == []
     rebuilt = memory.rebuild()
@@ -155,7 +155,7 @@ def test_a_rebuild_applies_todays_rules_and_leaves_no_second_copy(memory, home, 
 def test_a_late_turn_on_another_matter_does_not_fold_the_whole_history_again(memory):
     memory.turn("I live in Leeds", session="a", at=day(1))
     memory.turn("I work at Siemens", session="b", at=day(9))
-    biography = memory._minds.of("owner").biographies[None]
+    biography = memory._minds.of("owner").biographies.in_workspace(None)
     folded = biography.person
     for session in ("a", "c"):
         memory.turn("write a function that sorts a list", session=session, at=day(2))

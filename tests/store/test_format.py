@@ -99,5 +99,6 @@ def test_the_event_log_is_numbered_per_user_and_holds_no_words(memory, home):
         ("ann", 1, "stored", "[1]"),
         ("owner", 1, "stored", "[2]"),
         ("owner", 2, "decided", "[1]"),
-        ("owner", 3, "erased", "[2]"),
+        ("owner", 3, "decided", "[2]"),
+        ("owner", 4, "erased", "[2]"),
     ]

@@ -9,22 +9,21 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from jiyi.arguments import NewMessage
+from jiyi.capture.claims import read_claims
 from jiyi.capture.secrets import redact
 from jiyi.clock import now, offset_seconds, to_micros
-from jiyi.facts import Claim, extract, is_off_record
+from jiyi.facts import Claim, is_off_record
 from jiyi.search.analysis import analyse
+from jiyi.store.citations import Span
 from jiyi.store.messages import Message
 from jiyi.text.normal import fold
 from jiyi.text.rules import LANGUAGES, load_rules
-from jiyi.workspaces import locate
+from jiyi.workspaces import Workspace, locate
 
 #: Characters kept of one message.
 LONGEST_MESSAGE = 256 * 1024
 #: Read past the cut, so that a secret lying across it is still recognised.
 _OVERLAP = 4096
-#: How the sessions of the owner's notes begin. A note is an anchor unless facts say all of it.
-NOTE_SESSION = "jiyi-note:"
-_LONGEST_ANCHOR = 400
 
 
 @dataclass(slots=True)
@@ -38,6 +37,8 @@ class Draft:
     retracts: bool = False
     #: The user's known secrets when it was drafted.
     screened_for: frozenset[int] = frozenset()
+    workspace: Workspace | None = None
+    cites: Sequence[Span] = ()
 
 
 def draft_messages(
@@ -61,7 +62,7 @@ def draft_messages(
         workspace = folders[each.workspace]
         message = Message(
             serial=0,
-            id=_message_id(user, each),
+            id=message_id(user, each.session, each.ref),
             live=True,
             off_record=False,
             unread=False,
@@ -75,10 +76,13 @@ def draft_messages(
             speaker=each.speaker,
             ref=each.ref,
             tags="\n".join(dict.fromkeys(each.tags)) or None,
+            kind="message",
+            detail=None,
             text=clean.text[:LONGEST_MESSAGE],
         )
         drafts.append(_draft(message, clean.fingerprints))
         drafts[-1].screened_for = known_secrets
+        drafts[-1].workspace = workspace
     return drafts
 
 
@@ -94,40 +98,17 @@ def screen_again(draft: Draft, known_secrets: frozenset[int]) -> None:
         draft.claims = () if message.unread else read_claims(draft.message)
 
 
-def read_claims(message: Message) -> tuple[Claim, ...]:
-    if not message.is_own_words:
-        return ()
-    claims = extract(message.text, message.moment)
-    if message.session.startswith(NOTE_SESSION) and not _says_it_all(claims, message.text):
-        return (*claims, _anchor(message))
-    return claims
-
-
 def without_words(message: Message) -> Message:
     """The tombstone of a message that is never stored."""
     return message._replace(live=False, workspace=None, speaker=None, ref=None, tags=None, text="")
 
 
-def _says_it_all(claims: Sequence[Claim], text: str) -> bool:
-    covered = sum(
-        end - start for start, end in {(claim.start, claim.end) for claim in claims if claim.kind}
-    )
-    return covered >= 0.8 * len(text.strip()) or any(claim.kind == "anchor" for claim in claims)
-
-
-def _anchor(note: Message) -> Claim:
-    text = note.text.strip()[:_LONGEST_ANCHOR]
-    return Claim(
-        "state",
-        0,
-        len(text),
-        kind="anchor",
-        slot="anchor",
-        key=fold(text),
-        value=text,
-        text=text,
-        personal=note.workspace is None,
-    )
+def message_id(user: str, session: str, ref: str | None) -> str:
+    """A hash of where the message came from and never of its words, so it can outlive them."""
+    if ref is None:
+        return secrets.token_hex(8)
+    origin = json.dumps([user, session, ref])
+    return hashlib.sha256(origin.encode()).hexdigest()[:16]
 
 
 def _draft(message: Message, fingerprints: frozenset[int]) -> Draft:
@@ -144,11 +125,3 @@ def _is_bare_request(text: str) -> bool:
     for language in LANGUAGES:
         rest = re.sub(load_rules(__package__, language)["bare_request"], "", rest, flags=re.VERBOSE)
     return not re.search(r"\w", rest)
-
-
-def _message_id(user: str, message: NewMessage) -> str:
-    """A hash of where the message came from and never of its words, so it can outlive them."""
-    if message.ref is None:
-        return secrets.token_hex(8)
-    origin = json.dumps([user, message.session, message.ref])
-    return hashlib.sha256(origin.encode()).hexdigest()[:16]

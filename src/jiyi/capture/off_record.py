@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from jiyi.capture.drafts import Draft, without_words
 from jiyi.mind.erasure import erase
+from jiyi.mind.footprint import footprint_of
 from jiyi.mind.mind import Mind
 from jiyi.store import messages
 from jiyi.store.messages import Message
@@ -20,6 +21,8 @@ def drop_replies(mind: Mind, drafts: Sequence[Draft]) -> None:
     last_said: dict[str, Message] = {}
     for draft in drafts:
         message = draft.message
+        if message.kind != "message":
+            continue
         if message.role == "user":
             last_said[message.session] = message
         elif _answers_off_record(mind, message, last_said.get(message.session)):
@@ -29,7 +32,7 @@ def drop_replies(mind: Mind, drafts: Sequence[Draft]) -> None:
 def erase_turn_before(connection: Connection, mind: Mind, request: Message) -> None:
     """Erase the user's last message before `request`, and the replies since."""
     index = mind.index
-    earlier_marks = [at for at in mind.off_record[request.session] if at < request.at]
+    earlier_marks = [at for at in mind.silences.muted(request.session) if at < request.at]
     earliest = max([request.at - _RETRACTION_REACH, *earlier_marks])
     rows = np.flatnonzero(index.in_session(request.session) & index.live())
     at = index.place["at"][rows]
@@ -37,11 +40,12 @@ def erase_turn_before(connection: Connection, mind: Mind, request: Message) -> N
     spoken = at[recent & ~index.place["assistant"][rows]]
     if len(spoken):
         serials = set(index.serial[rows[recent & (at >= spoken.max())]].tolist())
-        erase(connection, mind, [each.id for each in messages.by_serial(connection, serials)])
+        ids = [each.id for each in messages.by_serial(connection, serials)]
+        erase(connection, mind, footprint_of(connection, mind, ids))
 
 
 def _answers_off_record(mind: Mind, reply: Message, in_batch: Message | None) -> bool:
-    marks = [at for at in mind.off_record.get(reply.session, ()) if at <= reply.at]
+    marks = [at for at in mind.silences.muted(reply.session) if at <= reply.at]
     if in_batch and in_batch.off_record:
         marks.append(in_batch.at)
     elif in_batch and in_batch.at >= max(marks, default=in_batch.at):

@@ -40,15 +40,17 @@ def unset(name: str) -> None:
 
 def _save(name: str, value: str | None) -> None:
     from jiyi.kernel.client import find_kernel
-    from jiyi.settings import FILE_NAME, save_setting, variable_for
+    from jiyi.settings import FILE_NAME, NEED_RESTART, save_settings, variable_for
 
     home = default_home()
-    save_setting(home, name, value)
+    save_settings(home, {name: value})
     click.echo(say("cli.saved", path=home / FILE_NAME))
     if os.environ.get(variable_for(name)):
         click.secho(say("cli.overridden", variable=variable_for(name)), fg="yellow")
-    if find_kernel(home):
-        click.echo(say("cli.restart_kernel"))
+    if kernel := find_kernel(home):
+        kernel.call("configure", {})
+        if name in NEED_RESTART:
+            click.echo(say("cli.restart_kernel"))
 
 
 def _print_settings(settings: calls.Reply) -> None:

@@ -10,6 +10,7 @@ from jiyi.arguments import DEFAULT_SESSION, Fork
 from jiyi.clock import to_micros
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.facts import Fact
+from jiyi.results.records import Hit
 from jiyi.search.arrays import Mask
 from jiyi.search.query import Query
 from jiyi.search.terms import everyday_terms, terms_of
@@ -75,7 +76,7 @@ class Conversation:
 
     def said_here(self, fact: Fact) -> bool:
         """Whether the model can see the message that last stated the fact."""
-        source = self.viewpoint.biography.sources[fact.sources[-1].message_id]
+        source = self.viewpoint.mind.biographies.sources[fact.sources[-1].message_id]
         fork = self.forked_from
         inherited = fork and source.session == fork.session and source.moment <= fork.until
         is_own = source.session == self.viewpoint.session and self._history_is_visible
@@ -85,11 +86,14 @@ class Conversation:
 
     def ended_here(self, fact: Fact) -> bool:
         """Whether it was in this session that the user took the fact back."""
-        biography = self.viewpoint.biography
-        said = map(
-            biography.sources.get, biography.by_session.get(self.viewpoint.session or "", ())
-        )
+        ids = self.viewpoint.biography.by_session.get(self.viewpoint.session or "", ())
+        said = map(self.viewpoint.mind.biographies.sources.get, ids)
         return any(message and message.moment == fact.until for message in said)
+
+    def wrote(self, hit: Hit) -> bool:
+        """Whether this is a project's state that the conversation's own model set."""
+        revision = self.viewpoint.mind.shelf.get("project", hit.id.partition(".")[0])
+        return revision is not None and revision.session == self.viewpoint.session
 
     def facts_said_here(self) -> frozenset[str]:
         biography = self.viewpoint.biography

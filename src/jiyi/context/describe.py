@@ -1,22 +1,26 @@
 """Turn the records inside a mind into what callers see."""
 
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 
-from jiyi import results
 from jiyi.capture.subject import TOPICS
+from jiyi.clock import now
 from jiyi.context.viewpoint import subject_of
 from jiyi.facts import Fact
 from jiyi.mind.importance import ANCHOR, weight
 from jiyi.mind.mind import Mind
-from jiyi.results import Dated, FactKind, Hit
+from jiyi.results import records as results
+from jiyi.results.records import Dated, FactKind, Hit, Kind, State
 from jiyi.store.messages import Message
 from jiyi.text.normal import fold
 from jiyi.when import find_periods
 
 _SECONDS_PER_DAY = 86_400
 _ROLE_NAMES = ("user", "assistant", "guest", "system", "用户", "助手")
+#: The kinds of record that callers know by another name.
+_KINDS: dict[str, Any] = {"statement": "message", "summary": "digest"}
 
 
 def describe_fact(mind: Mind, fact: Fact, at: datetime) -> results.Fact:
@@ -46,7 +50,7 @@ def captured_from(mind: Mind, message: Message | None, at: datetime) -> list[res
     """The facts that a message opened or reinforced."""
     if message is None:
         return []
-    facts = mind.biography_of(message).person.by_message.get(message.id, [])
+    facts = mind.facts_of(mind.places.placed(message))
     return [describe_fact(mind, fact, at) for fact in facts if fact.holds_at(at)]
 
 
@@ -66,6 +70,7 @@ def fact_hit(mind: Mind, fact: Fact, score: float) -> Hit:
         topic=topic,
         outdated=fact.until is not None,
         dates=_relative_dates(fact.text, source.moment),
+        state="archived" if mind.states.is_archived(fact) else "active",
     )
 
 
@@ -73,26 +78,36 @@ def message_hit(
     mind: Mind, message: Message, passage: np.void, text: str, score: float, *, outdated: bool
 ) -> Hit:
     at = message.moment
-    by = message.speaker or message.role
-    if message.speaker and fold(message.speaker).strip() in _ROLE_NAMES:
-        by = f"speaker {message.speaker}"  # so that nobody passes for the user
-    if message.is_own_words and mind.biography_of(message).person.is_guest(message.session, at):
-        by = "guest"
     return Hit(
         id=message.id,
         ref=message.ref,
-        kind="message",
+        kind=kind_name(message),
         text=text,
         at=at,
         score=score,
-        by=by,
+        by=author_of(mind, message),
         workspace=message.workspace,
         sphere="life" if passage["life"] else "work",
         topic=TOPICS[passage["topic"]],
         outdated=outdated,
         partial=message.partial,
         dates=_relative_dates(text, at) if passage["first_day"] else (),
+        state=_state_of(mind, message),
     )
+
+
+def kind_name(record: Message) -> Kind:
+    name: Kind = _KINDS.get(record.kind, record.kind)
+    return name
+
+
+def author_of(mind: Mind, message: Message) -> str:
+    if message.speaker and fold(message.speaker).strip() in _ROLE_NAMES:
+        return f"speaker {message.speaker}"  # so that nobody passes for the user
+    voices = mind.biographies.of(message).person.voices
+    if message.is_own_words and voices.is_guest(message.session, message.moment):
+        return "guest"
+    return message.speaker or message.role
 
 
 def kind_of(mind: Mind, fact: Fact) -> FactKind:
@@ -111,7 +126,13 @@ def days_between(earlier: datetime, later: datetime) -> float:
 
 
 def newest_source(mind: Mind, fact: Fact) -> Message:
-    return mind.biography_holding(fact.id).sources[fact.sources[-1].message_id]
+    return mind.biographies.sources[fact.sources[-1].message_id]
+
+
+def _state_of(mind: Mind, record: Message) -> State:
+    if record.id in mind.states.archived:
+        return "archived"
+    return mind.states.review_of(record, now()) if record.kind == "proposal" else "active"
 
 
 def _relative_dates(text: str, at: datetime) -> tuple[Dated, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from jiyi.locales import Language, say
-from jiyi.results import Block, Dated, Hit
+from jiyi.results.records import Block, Dated, Hit
 from jiyi.text.normal import fold
 
 
@@ -20,11 +20,16 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U00
 _LINE_BREAK = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029][\s\x00-\x1f]*")
 
 _ROLES = ("user", "assistant", "guest")
+#: The kinds that a line names, as they are not what someone said in conversation.
+_SAID_TO_BE = ("project",)
 
 
 def inert(text: str) -> str:
     """`text` on one line, with nothing in it that could open or close a frame."""
-    text = _LINE_BREAK.sub(" ", _INVISIBLE.sub("", text)).strip()
+    return unframed(_LINE_BREAK.sub(" ", _INVISIBLE.sub("", text)).strip())
+
+
+def unframed(text: str) -> str:
     if not _ANGLE.search(text):
         return text
     for match in _FRAME_LIKE.finditer(fold(text)):
@@ -56,6 +61,21 @@ class BlockWriter:
         return Block("\n".join([self._opening, *self._lines, self._closing]), self.items)
 
 
+def framed(name: str, language: Language, text: str) -> str:
+    opening, closing = _frame(name, language)
+    return f"{opening}\n{text}\n{closing}"
+
+
+def joined(first: Block, second: Block) -> Block:
+    if not first.text or not second.text:
+        return first if first.text else second
+    return Block(f"{first.text}\n{second.text}", first.items + second.items)
+
+
+def shortened(hit: Hit, most: int) -> Hit:
+    return hit if len(hit.text) <= most else replace(hit, text=hit.text[:most] + "…")
+
+
 def as_given(hit: Hit) -> Hit:
     text = inert(hit.text)
     return hit if text == hit.text else replace(hit, text=text)
@@ -64,6 +84,8 @@ def as_given(hit: Hit) -> Hit:
 def line_for(hit: Hit, language: Language) -> str:
     """One dated, attributed line for a hit that is already `as_given`."""
     who = say(f"block.{hit.by}", language) if hit.by in _ROLES else _name(hit.by)
+    if hit.kind in _SAID_TO_BE:
+        who = say(f"block.{hit.kind}_by", language, who=who)
     notes = [note for note in ("outdated", "partial") if getattr(hit, note)]
     marks = "".join(say(f"block.{note}", language) for note in notes)
     line = say("block.line", language, day=hit.at.date(), who=who, marks=marks, text=hit.text)

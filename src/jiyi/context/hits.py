@@ -1,16 +1,15 @@
 """From ranked passages to hits. A message and the fact drawn from it take one place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import Connection
 
-from jiyi.context.describe import fact_hit, message_hit
+from jiyi.context.describe import fact_hit, kind_name, message_hit
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.facts import Fact, Person
-from jiyi.results import Hit
-from jiyi.store import messages
+from jiyi.results.records import Hit
 from jiyi.store.batches import in_batches
 from jiyi.store.messages import Message
 
@@ -45,27 +44,48 @@ class HitMaker:
                 if self._was_read(row):
                     yield from self._found_at(row, round(score, 4), kind)
 
-    def whole_messages(self, rows: list[int]) -> list[Hit]:
-        """The messages that hold these rows, uncut, as far as the viewpoint may see them."""
+    def whole(self, records: Iterable[Message]) -> list[Hit]:
+        """Those of these records that the viewpoint may see."""
+        known = {record.serial: record for record in records}
+        self._messages |= known
+        return [hit for _, hit in self.whole_at(self._index.first_rows(list(known)).tolist())]
+
+    def by_id(self, ids: Collection[str]) -> dict[str, Hit]:
+        """The facts and whole records among `ids` that the viewpoint may see."""
+        records = self._mind.by_id(self._connection, [key for key in ids if "." not in key])
+        hits = {hit.id: hit for hit in self.whole(records)}
+        facts = {key: fact for key in ids if "." in key and (fact := self._viewpoint.fact(key))}
+        hits |= {key: fact_hit(self._mind, fact, 0) for key, fact in facts.items()}
+        return {key: hits[key] for key in ids if key in hits}
+
+    def visible(self, records: Iterable[Message]) -> list[Message]:
+        known = list(records)
+        passages = self._index.passage[self._index.first_rows([each.serial for each in known])]
+        return [
+            each for each, first in zip(known, passages, strict=True) if self._sees(each, first)
+        ]
+
+    def whole_at(self, rows: list[int]) -> Iterator[tuple[int, Hit]]:
+        """The records that hold these rows, uncut, as far as the viewpoint may see them."""
         self._read(rows)
-        hits = []
         for row in rows:
             message, passage = self._message_at(row), self._index.passage[row]
-            facts = self._person(message).by_message.get(message.id, [])
-            outdated = any(fact.until for fact in facts)
             if self._sees(message, passage):
-                hits.append(
-                    message_hit(self._mind, message, passage, message.text, 0, outdated=outdated)
+                facts = self._viewpoint.biography_of(message).person.by_message.get(message.id, [])
+                outdated = any(fact.until for fact in facts)
+                yield (
+                    row,
+                    message_hit(self._mind, message, passage, message.text, 0, outdated=outdated),
                 )
-        return hits
 
     def _found_at(self, row: int, score: float, kind: str | None) -> Iterator[Found]:
         message, passage = self._message_at(row), self._index.passage[row]
-        person = self._person(message)
+        person = self._viewpoint.biography_of(message).person
         stated = _facts_in(person, message, passage)
         facts = [fact for fact in stated if self._viewpoint.sees_fact(fact)]
         text = _excerpt(message.text, passage)
-        wants_facts = kind != "message" and (kind is not None or _says_little_else(text, facts))
+        is_its_kind = kind == kind_name(message)
+        wants_facts = not is_its_kind and (kind is not None or _says_little_else(text, facts))
         if wants_facts or not self._sees(message, passage):
             for fact in facts:
                 hit = fact_hit(self._mind, fact, score)
@@ -81,7 +101,7 @@ class HitMaker:
         if message.role != "assistant":
             return []
         lowered, at = text.lower(), message.moment
-        closed = self._mind.biography_of(message).closed
+        closed = self._viewpoint.biography_of(message).closed
         return [fact for value, fact in closed if value in lowered and fact.holds_at(at)]
 
     def _successors(self, person: Person, facts: Sequence[Fact]) -> tuple[Fact, ...]:
@@ -95,11 +115,10 @@ class HitMaker:
         return tuple(newest.values())
 
     def _sees(self, message: Message, passage: np.void) -> bool:
+        if message.kind == "persona" and not self._viewpoint.everywhere:
+            return False  # it is given as it is, and is nothing for a model to look up or name
         travels, life = bool(passage["travels"]), bool(passage["life"])
         return self._viewpoint.sees_message(message, travels=travels, life=life)
-
-    def _person(self, message: Message) -> Person:
-        return self._mind.biography_of(message).person
 
     def _was_read(self, row: int) -> bool:
         """False if there is no such row, or another process has just erased its message."""
@@ -115,7 +134,7 @@ class HitMaker:
         # The lines before come along: they are often needed, and a query costs more than a row.
         serials = {*index.serial[rows].tolist(), *index.serial[index.before[rows]].tolist()}
         if unread := serials - self._messages.keys() - {_NO_SERIAL}:
-            for message in messages.by_serial(self._connection, unread):
+            for message in self._mind.by_serial(self._connection, unread):
                 self._messages[message.serial] = message
 
 

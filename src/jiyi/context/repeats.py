@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jiyi.results import Hit
+from jiyi.results.records import Hit
 from jiyi.text.normal import wording
 
 

@@ -3,8 +3,9 @@
 Nothing here touches the store, the network or a language model.
 """
 
-from jiyi.facts.claims import ME, Claim, Kind, Polarity, Statement
+from jiyi.facts.claims import ME, Claim, Closing, Kind, Polarity, Statement, Vouched
 from jiyi.facts.extract import extract, is_off_record
+from jiyi.facts.extract.assertions import asserts, own_sentences
 from jiyi.facts.fold.ledger import Balance, Entry, Ledger
 from jiyi.facts.fold.person import Person
 from jiyi.facts.records import DISMISS, Fact, Question, Reason, Source
@@ -14,6 +15,7 @@ __all__ = [
     "ME",
     "Balance",
     "Claim",
+    "Closing",
     "Entry",
     "Fact",
     "Kind",
@@ -24,6 +26,9 @@ __all__ = [
     "Reason",
     "Source",
     "Statement",
+    "Vouched",
+    "asserts",
     "extract",
     "is_off_record",
+    "own_sentences",
 ]

@@ -43,6 +43,8 @@ Act = Literal[
 ME = "@me"
 #: The unit of an amount that is a fraction of the balance: "paid half of it back".
 SHARE = "@share"
+#: The `slot` of a claim that ends a promise by saying that it was kept.
+DONE = "done"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,29 @@ class Statement:
     session: str
     workspace: str | None
     claims: tuple[Claim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Vouched:
+    """A statement that was checked or made outside any conversation, so needs no context."""
+
+    statement: Statement
+    #: Keeps its ids apart from those that the rules gave to the same message.
+    first_number: int = 0
+    #: The fact that it closes, and the one in its place if that is known already.
+    replaces: str | None = None
+    successor: str | None = None
+    #: It is the same fact in new words, and so keeps the old one's sources.
+    is_edit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    """The owner's word that a promise is over."""
+
+    fact: str
+    at: datetime
+    fulfilled: bool
 
 
 def tidy(amount: Decimal) -> Decimal:

@@ -58,6 +58,8 @@ class Fact:
     #: A currency sign or the goods; empty for money in a currency that was never named.
     unit: str | None = None
     health: bool = False
+    #: For a promise that is over: it was kept, rather than called off.
+    fulfilled: bool = False
 
     def source_in(self, message_id: str) -> Source:
         return next(each for each in reversed(self.sources) if each.message_id == message_id)

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from jiyi import __version__
-from jiyi.errors import InvalidInputError, JiyiError, NotFoundError
+from jiyi.errors import DisabledError, InvalidInputError, JiyiError, NotFoundError, StaleError
 from jiyi.kernel import guard, logs
 from jiyi.kernel.client import BODY_LIMIT, BULK_BODY_LIMIT
 from jiyi.kernel.lifetime import Lifetime
@@ -26,8 +26,9 @@ from jiyi.operations.registry import OPERATIONS, Operation
 
 log = logging.getLogger(__name__)
 
-_STATUS = {InvalidInputError: 422, NotFoundError: 404}
+_STATUS = {InvalidInputError: 422, NotFoundError: 404, StaleError: 409, DisabledError: 403}
 _UNAVAILABLE = 503
+_BULKY = ("ingest", "withdrawn")
 
 
 class Api:
@@ -59,7 +60,7 @@ class Api:
 
     async def _call(self, operation: Operation, request: Request) -> Response:
         guard.admit(request, self._token)
-        limit = BULK_BODY_LIMIT if operation.name == "ingest" else BODY_LIMIT
+        limit = BULK_BODY_LIMIT if operation.name in _BULKY else BODY_LIMIT
         with self._memory.in_foreground():
             body = await guard.read_object(request, limit)
             async with self._queues.in_turn(body):

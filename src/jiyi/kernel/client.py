@@ -10,7 +10,14 @@ from urllib.parse import urlsplit
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from jiyi.errors import InvalidInputError, JiyiError, KernelError, NotFoundError
+from jiyi.errors import (
+    DisabledError,
+    InvalidInputError,
+    JiyiError,
+    KernelError,
+    NotFoundError,
+    StaleError,
+)
 
 ADDRESS_FILE = "kernel.json"
 #: In bytes.
@@ -19,7 +26,9 @@ BULK_BODY_LIMIT = 16 * 1024 * 1024
 
 _ERRORS: dict[int, type[JiyiError]] = {
     400: InvalidInputError,
+    403: DisabledError,
     404: NotFoundError,
+    409: StaleError,
     413: InvalidInputError,
     422: InvalidInputError,
 }

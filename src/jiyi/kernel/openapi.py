@@ -12,7 +12,10 @@ _ERROR = {"type": "object", "properties": {"error": {"type": "string"}}, "requir
 
 def describe_api() -> dict[str, Any]:
     schemas, definitions = TypeAdapter.json_schemas(
-        [(name, "validation", TypeAdapter(each.arguments)) for name, each in OPERATIONS.items()]
+        [
+            (name, "validation", TypeAdapter(each.signature.model))
+            for name, each in OPERATIONS.items()
+        ]
         + [(name, "serialization", each.reply) for name, each in OPERATIONS.items()],
         ref_template="#/components/schemas/{model}",
     )

@@ -80,4 +80,5 @@ class Backlog:
         )
         give_way()
         chores.save_vectors(self._minds, user)
+        chores.save_receipts(self._minds, user)
         return encoded

@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jiyi.capture.drafts import read_claims
+from jiyi.capture.claims import read_claims
+from jiyi.encoder.catalogue import DIMENSIONS
+from jiyi.facts import Claim
 from jiyi.mind.biography import claims_row
+from jiyi.mind.failures import note_failure
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import Minds
-from jiyi.store import derived, messages, uses
+from jiyi.store import derived, messages, receipts, uses
 from jiyi.store.messages import Message
 from jiyi.text.passages import split_passages
 
@@ -28,10 +31,14 @@ def read_backlog(minds: Minds, user: str, give_way: Callable[[], None] = lambda:
         if not unread:
             mind.fold_deferred(connection)
             return False
-    claims = {}
+    claims: dict[int, tuple[Claim, ...]] = {}
     for message in unread:
         give_way()
-        claims[message.serial] = read_claims(message)
+        try:
+            claims[message.serial] = read_claims(message)
+        except Exception as error:  # noqa: BLE001
+            if note_failure(minds, user, message.id, "reading", error):
+                claims[message.serial] = ()
 
     with minds.writing(user) as (connection, mind):
         # Another process may have read or erased some meanwhile.
@@ -54,11 +61,30 @@ def encode_backlog(minds: Minds, user: str, encoder: "Encoder") -> bool:
         serials = set(index.serial[waiting[-_ENCODED_AT_ONCE:]].tolist())
         batch = messages.by_serial(connection, serials)
     if batch:
-        encode_messages(mind, encoder, batch)
+        encode_safely(minds, user, encoder, batch)
     return bool(batch)
 
 
-def encode_messages(mind: Mind, encoder: "Encoder", batch: Sequence[Message]) -> None:
+def encode_safely(minds: Minds, user: str, encoder: "Encoder", batch: Sequence[Message]) -> None:
+    mind = minds.of(user)
+    try:
+        _encode(mind, encoder, batch)
+    except Exception:  # noqa: BLE001
+        encoder.encode(["sound"])  # raises if the fault is the encoder's, and no message's
+        for message in batch:
+            _encode_or_set_aside(minds, mind, encoder, message)
+
+
+def _encode_or_set_aside(minds: Minds, mind: Mind, encoder: "Encoder", message: Message) -> None:
+    try:
+        _encode(mind, encoder, [message])
+    except Exception as error:  # noqa: BLE001
+        if note_failure(minds, mind.user, message.id, "encoding", error):
+            nothing = np.zeros((len(split_passages(message.text)), DIMENSIONS), np.int8)
+            mind.add_vectors([(message, nothing)])
+
+
+def _encode(mind: Mind, encoder: "Encoder", batch: Sequence[Message]) -> None:
     passages = [
         [message.text[start:end] for start, end in split_passages(message.text)]
         for message in batch
@@ -88,3 +114,10 @@ def save_uses(minds: Minds, user: str) -> None:
                 uses.add(connection, user, mind.unsaved_uses)
                 mind.append(connection, "used", [])
                 mind.unsaved_uses = {}
+
+
+def save_receipts(minds: Minds, user: str) -> None:
+    if minds.of(user).unsaved_receipts:
+        with minds.writing(user) as (connection, mind):
+            receipts.add(connection, user, mind.unsaved_receipts)
+            mind.unsaved_receipts = []

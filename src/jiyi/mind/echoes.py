@@ -1,15 +1,17 @@
-"""Find the other messages that say again what an erased one said."""
+"""Find the other messages that say again what one that is to be erased said."""
 
 import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 from sqlalchemy import Connection
 
+from jiyi.capture.forget_requests import hint_terms, subject_to_forget
 from jiyi.mind.mind import Mind
 from jiyi.search import terms
-from jiyi.search.arrays import Rows
-from jiyi.search.index import Index
-from jiyi.store import messages
+from jiyi.search.arrays import Mask, Rows
+from jiyi.search.terms import telling_terms
 from jiyi.store.messages import Message
 from jiyi.text.normal import wording
 
@@ -19,64 +21,80 @@ _CODE = re.compile(r"(?=.*\d)(?=.*\D).{4,}|\d{5,}")
 _MOST_HOLDING_A_CODE = 20
 #: A later reply repeats a statement if it holds this share of its terms.
 _REPEATED_SHARE = 0.7
+#: A request to forget is about a statement that holds this share of the request's terms.
+_REQUESTED_SHARE = 1 / 3
 _LONGEST_STATEMENT = 400
+_REQUESTS_READ = 20
 
 
-def echoes_of(connection: Connection, mind: Mind, said: Message) -> list[Message]:
-    """Its word-for-word twins and, if the user said it, the assistant's repetitions of it."""
-    index = mind.index
-    facts = mind.biography_of(said).person.by_message.get(said.id, [])
-    whole = _holding(index, said.text[:_LONGEST_STATEMENT], share=1, fewest=1)
-    twins = [each for each in _messages(connection, index, whole) if _is_twin(each, said)]
-    if said.role != "user":
-        return twins
+class Echoes:
+    """Searches outside `taken`, a mask of the rows that are to go anyway."""
 
-    statements = [said.text[:_LONGEST_STATEMENT], *(fact.text for fact in facts)]
-    found = [_holding(index, text, _REPEATED_SHARE, fewest=2) for text in statements]
-    found += [_holding_code(index, token) for token in set(terms.tokens_of(said.text))]
-    rows = np.concatenate(found)
-    rows = rows[index.place["assistant"][rows] & (index.place["at"][rows] >= said.at)]
-    replies = [reply for each in twins or [said] for reply in _reply_to(connection, index, each)]
-    return twins + replies + _messages(connection, index, rows)
+    def __init__(self, connection: Connection, mind: Mind, taken: Mask) -> None:
+        self._connection = connection
+        self._mind = mind
+        self._index = mind.index
+        self._others = mind.index.live() & ~taken
 
+    def of(self, said: Message) -> list[Message]:
+        """Its twins and, if the user said it, its repetitions and the requests to forget it."""
+        own = telling_terms(said.text[:_LONGEST_STATEMENT])
+        whole = self._index.keywords.holding(own)
+        twins = [each for each in self._messages(whole) if _is_twin(each, said)]
+        if not said.is_own_words:
+            return twins
+        stated = [own, *(telling_terms(fact.text) for fact in self._mind.facts_of(said))]
+        requests = list(self._requests(said, set().union(*stated)))
+        replies = self.replies_to([said, *twins, *requests])
+        return twins + requests + replies + self._repetitions(said, stated)
 
-def _reply_to(connection: Connection, index: Index, said: Message) -> list[Message]:
-    """The direct reply, if it takes up anything that was said."""
-    after = index.after[index.rows_of([said.serial])[-1:]]
-    replies = _messages(connection, index, after[index.place["assistant"][after]])
-    return [reply for reply in replies if _telling(reply.text) & _telling(said.text)]
+    def replies_to(self, spoken: Sequence[Message]) -> list[Message]:
+        """The direct replies that take up anything that was said."""
+        index, replies = self._index, []
+        for said in spoken:
+            after = index.after[index.rows_of([said.serial])[-1:]]
+            for reply in self._messages(after[index.place["assistant"][after]]):
+                if telling_terms(reply.text) & telling_terms(said.text):
+                    replies.append(reply)
+        return replies
 
+    def _repetitions(self, said: Message, stated: list[set[int]]) -> list[Message]:
+        index = self._index
+        found = [index.keywords.holding(each, _REPEATED_SHARE) for each in stated if len(each) > 1]
+        codes = filter(_CODE.fullmatch, set(terms.tokens_of(said.text)))
+        for code in codes:
+            rows = index.keywords.holding(terms.token_terms(code)[-1:])
+            found.append(rows if len(rows) <= _MOST_HOLDING_A_CODE else rows[:0])
+        rows = np.concatenate([np.zeros(0, np.intp), *found])
+        is_later = index.place["at"][rows] >= said.at
+        # What a model wrote down may be older than the user's last telling of it.
+        is_written = index.kind[rows] != 0
+        return self._messages(rows[index.place["assistant"][rows] & (is_later | is_written)])
 
-def _holding(index: Index, text: str, share: float, fewest: int) -> Rows:
-    """The rows that hold this share of the text's telling terms."""
-    wanted = _telling(text)
-    if len(wanted) < fewest:
-        return np.zeros(0, np.intp)
-    postings, _ = index.keywords.postings(np.fromiter(wanted, np.uint64))
-    rows, held = np.unique(postings, return_counts=True)
-    holding: Rows = rows[held >= share * len(wanted)]
-    return holding
+    def _requests(self, said: Message, words: set[int]) -> Iterator[Message]:
+        rows = self._index.keywords.holding(words, 0) if self._asking.any() else np.zeros(0, int)
+        rows = rows[self._asking[rows] & (self._index.place["at"][rows] > said.at)]
+        for message in self._messages(rows[-_REQUESTS_READ:]):
+            subject = telling_terms(subject_to_forget(message) or "")
+            if subject and len(subject & words) >= _REQUESTED_SHARE * len(subject):
+                yield message
 
+    @cached_property
+    def _asking(self) -> Mask:
+        """The user's passages that may be requests to forget."""
+        mask = np.zeros(self._index.size, np.bool_)
+        rows = self._index.keywords.holding(hint_terms(), 0)
+        mask[rows] = ~self._index.place["assistant"][rows] & self._others[rows]
+        return mask
 
-def _holding_code(index: Index, token: str) -> Rows:
-    whole = terms.token_terms(token)[-1:] if _CODE.fullmatch(token) else ()
-    rows, _ = index.keywords.postings(np.array(whole, np.uint64))
-    return rows if len(rows) <= _MOST_HOLDING_A_CODE else rows[:0]
-
-
-def _telling(text: str) -> set[int]:
-    """Words and pairs of characters, without the everyday ones."""
-    words = {term for token in terms.tokens_of(text) for term in terms.token_terms(token)}
-    for run in terms.han_runs(text):
-        # Pairs across a function word, such as 我对, change when another speaker says it.
-        words.update(terms.pairs_of(run, solid=True))
-    return words - terms.everyday_terms()
+    def _messages(self, rows: Rows) -> list[Message]:
+        serials = set(self._index.serial[rows[self._others[rows]]].tolist())
+        return self._mind.by_serial(self._connection, serials)
 
 
 def _is_twin(other: Message, said: Message) -> bool:
     same_voice = (other.role, other.speaker) == (said.role, said.speaker)
-    return same_voice and wording(other.text) == wording(said.text)
-
-
-def _messages(connection: Connection, index: Index, rows: Rows) -> list[Message]:
-    return messages.by_serial(connection, set(index.serial[rows].tolist()))
+    # Versions of a persona or a project are history, and each goes only by its own id.
+    is_alike = other.kind == said.kind or (other.is_own_words and said.is_own_words)
+    is_series = said.kind in ("persona", "project")
+    return same_voice and is_alike and not is_series and wording(other.text) == wording(said.text)

@@ -64,10 +64,10 @@ class Marks:
         return min(fact.importance, ANCHOR - 1) if mark.choice == UNMARKED else int(mark.choice)
 
     def _inherited(self, fact: Fact, at: datetime | None) -> Decision | None:
-        """A fact takes a new id when an older telling of it is imported. Its marks go with it."""
+        """A fact takes a new id from an edit, or an older telling. Its marks go with it."""
         if not self._history:
             return None
-        marks = (self._latest(source.claim_id, at) for source in fact.sources[1:])
+        marks = (self._latest(source.claim_id, at) for source in reversed(fact.sources))
         return next(filter(None, marks), None)
 
     def _latest(self, record_id: str, at: datetime | None) -> Decision | None:

@@ -1,23 +1,28 @@
 """One user's memory as a process holds it: a cache of the store, caught up by event number."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from jiyi.clock import from_micros
-from jiyi.facts import Claim, Fact, Person
-from jiyi.mind.biography import CLAIMS_FORMAT, Answer, Biography
+from jiyi.facts import Claim, Fact
+from jiyi.mind.biographies import Biographies
+from jiyi.mind.biography import CLAIMS_FORMAT, Telling
 from jiyi.mind.importance import ANCHOR, Marks
-from jiyi.search.index import EVERYWHERE, Index
+from jiyi.mind.places import Places
+from jiyi.mind.rulings import apply_decisions
+from jiyi.mind.shelf import SHELVED, Shelf
+from jiyi.mind.silences import Silences
+from jiyi.mind.states import States
+from jiyi.search.index import EVERYWHERE, HIDDEN, Index
 from jiyi.search.query import Query
 from jiyi.search.vectors import Vectors
 from jiyi.search.weights import KEYWORDS_ONLY, Weights, weights_for
 from jiyi.store import decisions, derived, fingerprints, log, messages
-from jiyi.store.decisions import Decision
+from jiyi.store.decisions import session_key
 from jiyi.store.derived import Derived
 from jiyi.store.messages import Message
+from jiyi.store.receipts import Receipt
 from jiyi.store.uses import Use
 
 
@@ -29,29 +34,30 @@ class Mind:
         self.lock = threading.RLock()
         self.encoder = encoder
         self.vectors_kind = derived.vectors_kind(encoder) if encoder else None
-        #: Recalls that are counted, but not yet written.
+        #: Counted and noted, but not yet written: they are not worth a write each.
         self.unsaved_uses: dict[str, Use] = {}
+        self.unsaved_receipts: list[Receipt] = []
+        #: Something was erased, of which the write-ahead log may still hold a copy.
+        self.needs_scrub = False
         self.reset()
 
     def reset(self) -> None:
         """Drop everything; the next `catch_up` reads it all again."""
         self.position: int | None = None
         self.index = Index()
-        #: The user's own under None, and one for each session that is confined to itself.
-        self.biographies: dict[str | None, Biography] = defaultdict(Biography)
+        self.places = Places()
+        self.biographies = Biographies(self.places)
+        self.shelf = Shelf()
+        self.states = States()
+        self.silences = Silences()
+        self.marks = Marks()
         #: Messages whose claims are stored but not yet folded. One that is older than the rest
         #: means folding everything again, which is too slow to do for each step of an import.
         self.deferred: list[int] = []
         #: Vectors that are searched already, but not yet written. If lost, they are made again.
         self.unsaved_vectors: dict[int, Derived] = {}
         self.secrets: frozenset[int] = frozenset()
-        #: For each session, the times of the messages that were kept off the record.
-        self.off_record: dict[str, list[int]] = {}
-        self.marks = Marks()
-        #: The session in which each open question was put to the model.
-        self.asked: dict[str, str] = {}
-        self.work_only: set[str] = set()
-        #: What other modules worked out from the facts. Any decision or erasure empties it.
+        #: What other modules worked out from the facts. A decision or an erasure empties it.
         self.memo: dict[str, object] = {}
 
     def catch_up(self, connection: Connection) -> None:
@@ -72,9 +78,27 @@ class Mind:
         self.position += 1
         log.append(connection, self.user, self.position, kind, subjects)
 
+    def by_serial(self, connection: Connection, serials: Collection[int]) -> list[Message]:
+        """Live records with their text, each in the workspace that has it now."""
+        return list(map(self.places.placed, messages.by_serial(connection, serials)))
+
+    def by_id(self, connection: Connection, ids: Collection[str]) -> list[Message]:
+        return list(map(self.places.placed, messages.by_id(connection, self.user, ids)))
+
+    def add_records(self, analysed: Sequence[tuple[Message, bytes]]) -> None:
+        if self.places.moves:
+            analysed = [(self.places.placed(message), data) for message, data in analysed]
+        self.index.add(analysed)
+
+    def shelve(self, records: Iterable[Message]) -> None:
+        for record in records:
+            if record.kind in SHELVED:
+                self.shelf.add(self.places.placed(record))
+                self.memo.clear()
+
     def add_claims(self, read: Iterable[tuple[Message, tuple[Claim, ...]]]) -> None:
         for message, claims in read:
-            self.biography_of(message).add_statement(message, claims)
+            self.biographies.add(self.places.placed(message), Telling(claims))
 
     def fold_deferred(self, connection: Connection) -> None:
         if self.deferred:
@@ -96,73 +120,50 @@ class Mind:
 
     def add_off_record(self, marks: Iterable[tuple[str, int]]) -> None:
         for session, at in marks:
-            self.off_record.setdefault(session, []).append(at)
-
-    def add_decision(self, connection: Connection, decision: Decision) -> None:
-        self.memo.clear()
-        match decision.kind:
-            case "mark":
-                self._add_mark(connection, decision)
-            case "asked":
-                self.asked[decision.subject] = decision.choice
-            case "workspace" if decision.choice == "work_only":
-                self.work_only.add(decision.subject)
-            case "workspace":
-                self.work_only.discard(decision.subject)
-            case "answer":
-                answer = Answer(decision.subject, decision.choice, from_micros(decision.at))
-                self.biography_holding(decision.subject).add_answer(answer)
+            self.silences.mute(session_key(session), at)
 
     def erase(self, serials: Sequence[int]) -> None:
-        self.index.erase(serials)
-        self.marks.erase(serials)
+        for holder in (self.index, self.marks, self.shelf, self.biographies):
+            holder.erase(serials)
         self.memo.clear()
-        for biography in self.biographies.values():
-            biography.erase(serials)
 
     def weights(self, query: Query) -> Weights:
         if self.encoder is None or query.vector is None:
             return weights_for(KEYWORDS_ONLY)
         return weights_for(self.encoder)
 
-    def people(self) -> list[Person]:
-        return [biography.person for biography in self.biographies.values()]
-
-    def biography_of(self, message: Message) -> Biography:
-        return self.biographies[message.session if message.confined else None]
-
-    def biography_holding(self, record_id: str) -> Biography:
-        """The biography of a fact or a question, whose id starts with its message's."""
-        message_id = record_id.partition(".")[0]
-        holding = (each for each in self.biographies.values() if message_id in each.sources)
-        return next(holding, None) or self.biographies[None]
+    def facts_of(self, message: Message) -> list[Fact]:
+        """The facts that a message opened or reinforced."""
+        return self.biographies.of(message).person.by_message.get(message.id, [])
 
     def index_facts(self) -> None:
         """Tell the index which passages gave facts. Call it before searching."""
-        for biography in self.biographies.values():
-            for message, facts in biography.take_changes():
-                self._index_facts_of(message, facts)
+        biographies = self.biographies
+        for biography in biographies:
+            for message_id, facts in biography.take_changes():
+                message = biographies.sources.get(message_id)
+                if message and biographies.is_home(biography, message_id):
+                    self.refile(message, facts)
 
-    def _add_mark(self, connection: Connection, mark: Decision) -> None:
-        self.marks.add(mark)
-        self.biography_holding(mark.subject).touch(mark.subject)
-        for message in messages.by_id(connection, self.user, [mark.subject]):
-            self.marks.messages[message.id] = message
-            facts = self.biography_of(message).person.by_message.get(message.id, [])
-            self._index_facts_of(message, facts)
-
-    def _index_facts_of(self, message: Message, facts: list[Fact]) -> None:
+    def refile(self, message: Message, facts: list[Fact]) -> None:
+        """Set the importance and the reach of a message's passages."""
         index = self.index
         rows = index.rows_of([message.serial])
         index.importance[rows] = self.marks.chosen(message.id) or 0
+        if message.id in self.states.archived:
+            index.reach[rows] = HIDDEN
         starts = index.passage["start"][rows]
         for fact in facts:
+            if self.states.is_archived(fact):
+                continue
             said = fact.source_in(message.id)
             row = rows[starts.searchsorted((said.start + said.end) // 2, "right") - 1]
             if fact.until is None:
                 importance = ANCHOR if fact.health else self.marks.importance(fact)
                 index.importance[row] = max(index.importance[row], importance)
             # The fact may be found from anywhere, even where the rest of its message may not.
+            if index.reach[row] == HIDDEN:
+                index.reset_reach(slice(row, row + 1), despite_archive=True)
             if fact.workspace is None and index.reach[row] > 0:
                 index.reach[row] = EVERYWHERE
 
@@ -175,22 +176,25 @@ class Mind:
         self, connection: Connection, kind: log.EventKind, serials: list[int] | None
     ) -> None:
         """Read what an event changed. Without `serials`, read all of that kind."""
-        user = self.user
         if kind == "stored":
-            self.secrets = frozenset(fingerprints.load(connection, user))
-            self.add_off_record(messages.off_record(connection, user, serials))
-            for batch in messages.with_derived(connection, user, derived.ANALYSIS, serials):
-                self.index.add(batch)
+            self._read_records(connection, serials)
         if kind in ("stored", "read"):
             self._read_claims(connection, serials)
         if kind in ("stored", "embedded") and self.vectors_kind:
-            for encoded in derived.stream(connection, user, self.vectors_kind, serials):
+            for encoded in derived.stream(connection, self.user, self.vectors_kind, serials):
                 self.index.add_vectors(encoded)
         if kind == "erased" and serials:
             self.erase(serials)
         if kind == "decided":
-            for decision in decisions.load(connection, user, serials):
-                self.add_decision(connection, decision)
+            apply_decisions(connection, self, decisions.load(connection, self.user, serials))
+
+    def _read_records(self, connection: Connection, serials: list[int] | None) -> None:
+        self.secrets = frozenset(fingerprints.load(connection, self.user))
+        self.add_off_record(messages.off_record(connection, self.user, serials))
+        for batch in messages.with_derived(connection, self.user, derived.ANALYSIS, serials):
+            self.add_records(batch)
+            shelved = [record.serial for record, _ in batch if record.kind in SHELVED]
+            self.shelve(messages.by_serial(connection, shelved))
 
     def _read_claims(self, connection: Connection, serials: list[int] | None) -> None:
         for batch in messages.with_derived(connection, self.user, derived.CLAIMS, serials):
@@ -198,5 +202,5 @@ class Mind:
                 (message, CLAIMS_FORMAT.validate_json(data))
                 for message, data in batch
                 # Catching up reads today's rows, so an earlier event may have brought these.
-                if message.id not in self.biography_of(message).sources
+                if not self.biographies.has_read(message.id)
             )

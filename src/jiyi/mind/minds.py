@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection
 
 from jiyi.mind.mind import Mind
+from jiyi.mind.rulings import apply_decisions
 from jiyi.store import decisions
 from jiyi.store.database import Database
 from jiyi.store.decisions import Decision
@@ -53,7 +54,8 @@ class Minds:
                 raise
 
 
-def decide(connection: Connection, mind: Mind, decision: Decision) -> None:
-    """Record a decision, inside `Minds.writing`."""
-    mind.append(connection, "decided", [decisions.add(connection, mind.user, decision)])
-    mind.add_decision(connection, decision)
+def decide(connection: Connection, mind: Mind, *made: Decision) -> None:
+    """Record decisions, inside `Minds.writing`."""
+    if made:
+        mind.append(connection, "decided", decisions.add(connection, mind.user, made))
+        apply_decisions(connection, mind, made)

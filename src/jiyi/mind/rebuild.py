@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from jiyi.capture.drafts import read_claims
+from jiyi.capture.claims import read_claims
 from jiyi.mind.biography import claims_row
 from jiyi.mind.mind import Mind
 from jiyi.search.analysis import analyse

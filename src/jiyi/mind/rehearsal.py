@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from jiyi.arguments import OWNER, NewMessage
-from jiyi.capture.drafts import draft_messages, read_claims
+from jiyi.capture.claims import read_claims
+from jiyi.capture.drafts import draft_messages
 from jiyi.facts.grammar import grammar
 from jiyi.text.rules import LANGUAGES
 from jiyi.when import every_pattern

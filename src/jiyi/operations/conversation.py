@@ -1,10 +1,9 @@
 """The operations of a live conversation: store what is said, and recall what it needs."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
-from sqlalchemy import Connection
 
 from jiyi.arguments import (
     DEFAULT_SESSION,
@@ -12,25 +11,29 @@ from jiyi.arguments import (
     OWNER,
     Folder,
     Fork,
+    HostSettings,
     Ids,
     Moment,
     Name,
     NewMessage,
     Text,
 )
+from jiyi.capture.drafts import message_id
+from jiyi.capture.preparation import Prepared
 from jiyi.clock import now, to_micros
+from jiyi.context.briefing import Briefing, brief, opening
 from jiyi.context.conversation import Conversation
 from jiyi.context.describe import captured_from
-from jiyi.context.profile import profile_block
-from jiyi.context.questions import next_question
-from jiyi.context.recall import Recall
+from jiyi.context.profile import Wish
+from jiyi.context.receipts import receipt_for
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.mind import chores
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
-from jiyi.results import Block, Ingested, Recalled, Turn
+from jiyi.results.conversation import Ingested, Recalled, Turn
+from jiyi.results.records import Block
 from jiyi.search.query import Query
 from jiyi.settings import Settings
 from jiyi.store.decisions import Decision
@@ -39,10 +42,9 @@ from jiyi.store.uses import Use
 from jiyi.workspaces import locate
 
 WaitMs = Annotated[int, Field(ge=0, le=60_000)]
-HostSettings = dict[str, Any] | None
 
-#: Counts of use are not worth a write each. A crash loses at most this many records' counts.
-_USES_PER_WRITE = 500
+#: Uses and receipts are not worth a write each. A crash loses at most this many.
+_TALLIES_PER_WRITE = 500
 
 
 class ConversationOperations(Core):
@@ -79,20 +81,18 @@ class ConversationOperations(Core):
         with self._minds.reading(user, just_wrote=stored is not None) as (connection, mind):
             viewpoint = _viewpoint(mind, at, session, workspace, chosen)
             conversation = Conversation(viewpoint, seen_ids, visible_since, forked_from, stored)
-            given, recall = _start_blocks(connection, conversation, query, chosen, profile)
-            question = next_question(viewpoint, chosen.questions_per_conversation)
-            is_asking = question is not None and recall.add_question(question)
-            recall.add_relevant()
-            result = Turn(
-                given, recall.block(), captured_from(mind, stored, at), stored and stored.id
+            given = brief(
+                connection, conversation, query, chosen, wants_profile=profile, may_ask=True
             )
-            _count_uses(mind, result, at)
-        if question and is_asking:
-            with self._minds.writing(user) as (connection, mind):
-                decide(connection, mind, Decision("asked", question.id, session, to_micros(at)))
-        if len(mind.unsaved_uses) >= _USES_PER_WRITE:
-            chores.save_uses(self._minds, user)
-        return result
+            captured, stored_id = captured_from(mind, stored, at), stored and stored.id
+            receipt = None if viewpoint.is_silenced else stored_id or message_id(user, session, ref)
+            if receipt:
+                noted = receipt_for(receipt, "turn", session, at, given, stored_id)
+                mind.unsaved_receipts.append(noted)
+            _count_uses(mind, given, at)
+        self._note_given(mind, given, session, at)
+        blocks = (given.profile, given.recall)
+        return Turn(*blocks, captured, stored_id, given.level, receipt, chosen.switched_off)
 
     @operation
     def recall(
@@ -120,9 +120,10 @@ class ConversationOperations(Core):
         with self._minds.reading(user) as (connection, mind):
             viewpoint = _viewpoint(mind, at, session, workspace, chosen)
             conversation = Conversation(viewpoint, seen_ids, visible_since, forked_from, None)
-            given, recall = _start_blocks(connection, conversation, query, chosen, profile)
-            recall.add_relevant()
-            return Recalled(given, recall.block())
+            given = brief(
+                connection, conversation, query, chosen, wants_profile=profile, may_ask=False
+            )
+            return Recalled(given.profile, given.recall)
 
     @operation
     def profile(
@@ -133,13 +134,22 @@ class ConversationOperations(Core):
         at: Moment | None = None,
         workspace: Folder | None = None,
         subagent: bool = False,
+        receipt: Name | None = None,
         settings: HostSettings = None,
     ) -> Block:
-        """The block that starts a conversation. A subagent gets the project's rules only."""
-        chosen = self.settings.for_host(settings)
+        """The block that starts a conversation. A subagent gets the project's rules only.
+
+        With `receipt`, an id of the caller's choosing, it is noted as given.
+        """
+        chosen, at = self.settings.for_host(settings), at or now()
         with self._minds.reading(user) as (connection, mind):
-            viewpoint = _viewpoint(mind, at or now(), session, workspace, chosen)
-            return profile_block(connection, viewpoint, chosen.profile_chars, subagent=subagent)
+            viewpoint = _viewpoint(mind, at, session, workspace, chosen)
+            given = Briefing(*opening(connection, viewpoint, chosen, Wish(subagent)))
+            if receipt and given.profile.text:
+                noted = receipt_for(receipt, "profile", session or DEFAULT_SESSION, at, given)
+                mind.unsaved_receipts.append(noted)
+                self._backlog.note(user)
+            return given.profile
 
     @operation
     def ingest(
@@ -154,10 +164,15 @@ class ConversationOperations(Core):
         For a large batch, facts and vectors follow in the background. Messages that were stored
         before, forgotten, blank or off the record are counted as skipped.
         """
-        drafts = self._draft(user, messages, self.settings.for_host(settings))
-        stored = self._store(user, drafts)
+        prepared = self._capture(user, messages, self.settings.for_host(settings))
+        stored = self._store(user, prepared)
         self._follow_up(user, stored)
-        return Ingested(len(stored), len(messages) - len(stored))
+        failed = [message.ref or "" for message, _ in prepared.failed]
+        return Ingested(len(stored), len(messages) - len(stored) - len(failed), failed)
+
+    def _capture(self, user: str, messages: list[NewMessage], settings: Settings) -> Prepared:
+        wanted = messages if settings.capture else []
+        return self._prepare(user, wanted, confined=settings.scope == "session")
 
     def _hear(
         self, user: str, said: NewMessage, at: datetime, settings: Settings, wait_ms: int
@@ -166,13 +181,25 @@ class ConversationOperations(Core):
         self._minds.of(user)  # loads beside the encoder, on a first turn
         self.wait_for_encoder(wait_ms / 1000)
         with self._encoding(user, said.text, at) as query:
-            stored = self._store(user, self._draft(user, [said], settings))
+            stored = self._store(user, self._capture(user, [said], settings))
         if not stored:
             return query, None
         if query.vector is not None and stored[0].text == query.gist:
             self._minds.of(user).add_vectors([(stored[0], query.vector[None])])
-        self._follow_up(user, stored, encode=False)
         return query, stored[0]
+
+    def _note_given(self, mind: Mind, given: Briefing, session: str, at: datetime) -> None:
+        """Record what is given only once, and leave the tallies to the background."""
+        once = [Decision("surfaced", fact.id, "", to_micros(at)) for fact in given.reminders]
+        if given.question:
+            once.append(Decision("asked", given.question.id, session, to_micros(at)))
+        if once:
+            self._write(mind.user, lambda connection, mind: decide(connection, mind, *once))
+        if len(mind.unsaved_uses) >= _TALLIES_PER_WRITE:
+            chores.save_uses(self._minds, mind.user)
+        if len(mind.unsaved_receipts) >= _TALLIES_PER_WRITE:
+            chores.save_receipts(self._minds, mind.user)
+        self._backlog.note(mind.user)
 
 
 def _viewpoint(
@@ -183,33 +210,6 @@ def _viewpoint(
     return Viewpoint(mind, at, session, locate(folder), confined=confined)
 
 
-def _start_blocks(
-    connection: Connection,
-    conversation: Conversation,
-    query: Query,
-    settings: Settings,
-    wants_profile: bool,
-) -> tuple[Block, Recall]:
-    """The profile to give, and a recall block that holds its later changes, if any."""
-    recall = Recall(connection, conversation, query, settings)
-    if not wants_profile and not conversation.seen:
-        return Block(), recall
-    tracks_history = conversation.visible_since is not None or not wants_profile
-    said_here = conversation.facts_said_here() if tracks_history else frozenset()
-    profile = profile_block(
-        connection,
-        conversation.viewpoint,
-        settings.profile_chars,
-        leave_out=said_here,
-        language=None if query.is_acknowledgement else query.language,
-    )
-    if wants_profile:
-        recall.skip(profile)
-        return profile, recall
-    recall.add_changes(profile)
-    return Block(), recall
-
-
-def _count_uses(mind: Mind, given: Recalled, at: datetime) -> None:
+def _count_uses(mind: Mind, given: Briefing, at: datetime) -> None:
     for hit in given.recall.items:
         mind.unsaved_uses[hit.id] = Use(1, to_micros(at)).plus(mind.unsaved_uses.get(hit.id))

@@ -1,28 +1,38 @@
 """The parts that all operations share, from opening to closing."""
 
+import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from jiyi.arguments import NewMessage
-from jiyi.capture.drafts import Draft, draft_messages, read_claims
+from sqlalchemy import Connection
+
+from jiyi.arguments import Agent, NewMessage
+from jiyi.capture.drafts import Draft, message_id
 from jiyi.capture.intake import take_in
+from jiyi.capture.preparation import Prepared, prepare
+from jiyi.curation.caller import Caller
 from jiyi.encoder.catalogue import MODELS
 from jiyi.encoder.loader import EncoderLoader
+from jiyi.errors import StoreError
 from jiyi.mind import chores
 from jiyi.mind.backlog import Backlog
-from jiyi.mind.minds import Minds
+from jiyi.mind.failures import failure, success
+from jiyi.mind.mind import Mind
+from jiyi.mind.minds import Minds, decide
 from jiyi.paths import default_home
 from jiyi.search.query import Query, read_query
-from jiyi.settings import Settings, load_settings
+from jiyi.settings import load_settings
+from jiyi.store import commits
 from jiyi.store.database import Database
 from jiyi.store.messages import Message
 
-# A small write is finished before it returns. A larger one leaves the rest to the background.
-_MESSAGES_READ_AT_ONCE = 16
+T = TypeVar("T")
+
+# A small write has its vectors when it returns. A larger one leaves them to the background.
 _CHARACTERS_ENCODED_AT_ONCE = 1000
 
 
@@ -59,6 +69,7 @@ class Core:
             for mind in self._minds.loaded():
                 chores.save_vectors(self._minds, mind.user)
                 chores.save_uses(self._minds, mind.user)
+                chores.save_receipts(self._minds, mind.user)
         finally:
             self._database.close()
 
@@ -94,33 +105,78 @@ class Core:
         yield query
         query.vector = vector.result() if vector else None
 
-    def _draft(self, user: str, incoming: Sequence[NewMessage], settings: Settings) -> list[Draft]:
-        secrets = self._minds.of(user).secrets
-        drafts = draft_messages(user, incoming, secrets, confined=settings.scope == "session")
-        kept = [draft for draft in drafts if draft.message.live]
-        for draft in kept:
-            if len(kept) <= _MESSAGES_READ_AT_ONCE:
-                draft.claims = read_claims(draft.message)
-            elif draft.message.is_own_words:
-                draft.message = draft.message._replace(unread=True)
-        return drafts
+    @contextmanager
+    def _looking(
+        self, user: str, agent: Agent | None = None, workspace: str | None = None
+    ) -> Iterator[Caller]:
+        with self._minds.reading(user) as (connection, mind):
+            yield Caller.of(connection, mind, agent, workspace)
 
-    def _store(self, user: str, drafts: list[Draft]) -> list[Message]:
-        if not drafts:
+    def _commit(
+        self,
+        user: str,
+        request: tuple[str, str | None],
+        change: Callable[[Caller], Sequence[str]],
+        agent: Agent | None = None,
+        workspace: str | None = None,
+    ) -> list[str]:
+        """Make a change, or repeat its outcome if `request` (operation, id) was served before."""
+        key = request[1] and hashlib.sha256(repr(request).encode()).hexdigest()[:32]
+
+        def once(connection: Connection, mind: Mind) -> list[str]:
+            outcome = commits.find(connection, user, key) if key else None
+            if outcome is None:
+                outcome = list(change(Caller.of(connection, mind, agent, workspace)))
+                if key:
+                    commits.add(connection, user, key, outcome)
+            return outcome
+
+        outcome = self._write(user, once)
+        self._backlog.note(user)
+        return outcome
+
+    def _write(self, user: str, change: Callable[[Connection, Mind], T]) -> T:
+        """One transaction, tried once more at once if it fails for any reason but waiting."""
+        try:
+            with self._minds.writing(user) as (connection, mind):
+                result = change(connection, mind)
+        except StoreError as error:
+            if error.key == "errors.store_busy":
+                raise
+            with self._minds.writing(user) as (connection, mind):
+                result = change(connection, mind)
+        with mind.lock:  # so that nobody returns while another thread is still scrubbing for them
+            if mind.needs_scrub:
+                mind.needs_scrub = False
+                self._database.scrub()
+        return result
+
+    def _prepare(self, user: str, incoming: Sequence[NewMessage], *, confined: bool) -> Prepared:
+        return prepare(user, incoming, self._minds.of(user).secrets, confined=confined)
+
+    def _store(self, user: str, prepared: Prepared) -> list[Message]:
+        """Store the drafts, and note the failures where the status shows them."""
+        failures = [
+            failure(message_id(user, message.session, message.ref), "storing", cause)
+            for message, cause in prepared.failed
+        ]
+
+        def store(connection: Connection, mind: Mind) -> list[Draft]:
+            kept = take_in(connection, mind, prepared.drafts)
+            mended = [each.message.id for each in kept if each.message.id in mind.states.failures]
+            decide(connection, mind, *failures, *map(success, mended))
+            return kept
+
+        if not prepared.drafts and not failures:
             return []
-        with self._minds.writing(user) as (connection, mind):
-            kept = take_in(connection, mind, drafts)
-        if any(draft.retracts for draft in drafts):
-            self._database.scrub()
-        return [draft.message for draft in kept]
+        return [draft.message for draft in self._write(user, store)]
 
-    def _follow_up(self, user: str, stored: Sequence[Message], *, encode: bool = True) -> None:
+    def _follow_up(self, user: str, stored: Sequence[Message]) -> None:
         """Encode a small write now, and leave whatever remains to the background."""
         encoder = self._loader.encoder
-        size = sum(len(message.text) for message in stored)
-        if encode and encoder and 0 < size <= _CHARACTERS_ENCODED_AT_ONCE:
-            chores.encode_messages(self._minds.of(user), encoder, stored)
-        if any(encoder or message.unread for message in stored):
+        if encoder and 0 < sum(len(each.text) for each in stored) <= _CHARACTERS_ENCODED_AT_ONCE:
+            chores.encode_safely(self._minds, user, encoder, stored)
+        if stored:
             self._backlog.note(user)
 
     def _encoder_source(self) -> str:

@@ -1,6 +1,6 @@
 """The operations on what is known about the person: facts, balances, questions and weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from operator import attrgetter
 from typing import Annotated
@@ -8,11 +8,11 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import Connection
 
-from jiyi import results
 from jiyi.arguments import OWNER, Folder, Moment, Name
 from jiyi.clock import from_micros, now, to_micros
 from jiyi.context.describe import days_between, describe_fact, kind_of, weight_of
 from jiyi.context.viewpoint import Viewpoint
+from jiyi.curation.caller import Caller
 from jiyi.errors import InvalidInputError, NotFoundError
 from jiyi.facts import ME, Balance
 from jiyi.mind import chores
@@ -22,10 +22,11 @@ from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
-from jiyi.results import Curve, FactKind, Facts, Ledger, Point, Questions
+from jiyi.results import person as results
+from jiyi.results.person import Curve, Ledger, Point, Questions
+from jiyi.results.records import FactKind, Facts
 from jiyi.store import messages, uses
 from jiyi.store.decisions import Decision
-from jiyi.workspaces import locate
 
 
 class PersonOperations(Core):
@@ -43,14 +44,11 @@ class PersonOperations(Core):
         self._finish_reading(user)
         at = as_of or now()
         with self._minds.reading(user) as (_, mind):
-            viewpoint = Viewpoint(mind, at, None, locate(workspace), everywhere=not workspace)
-            people = mind.people() if viewpoint.everywhere else [viewpoint.biography.person]
             chosen = [
                 fact
-                for person in people
-                for fact in person.facts.values()
+                for fact in Viewpoint.of(mind, None, workspace, at).facts()
                 if history or (fact.holds_at(as_of) if as_of else fact.until is None)
-                if kind in (None, kind_of(mind, fact)) and viewpoint.sees_fact(fact)
+                if kind in (None, kind_of(mind, fact))
             ]
             chosen.sort(key=attrgetter("since"))
             return Facts([describe_fact(mind, fact, at) for fact in chosen])
@@ -60,15 +58,15 @@ class PersonOperations(Core):
         """Who owes whom what, with the entries behind each balance."""
         self._finish_reading(user)
         with self._minds.reading(user) as (_, mind):
-            balances = [each for person in mind.people() for each in person.ledger.balances]
-            return Ledger([_described(each) for each in balances if settled or each.amount])
+            return Ledger([_described(each) for each in _balances(mind) if settled or each.amount])
 
     @operation
     def questions(self, *, user: Name = OWNER) -> Questions:
         """The ambiguous statements, and a guest's, that wait for the owner's answer."""
         self._finish_reading(user)
         with self._minds.reading(user) as (_, mind):
-            waiting = [each for person in mind.people() for each in person.questions.values()]
+            archived = mind.states.archived
+            waiting = [x for x in mind.biographies.questions() if x.message_id not in archived]
             return Questions(
                 [
                     results.Question(
@@ -77,23 +75,30 @@ class PersonOperations(Core):
                         each.words,
                         each.at,
                         list(each.options),
-                        asked=each.id in mind.asked,
+                        asked=each.id in mind.states.asked,
                     )
                     for each in waiting
                 ]
             )
 
     @operation
-    def answer(self, id: Name, choice: Name, *, user: Name = OWNER) -> Questions:
+    def answer(
+        self, id: Name, choice: Name, *, user: Name = OWNER, request_id: Name | None = None
+    ) -> Questions:
         """Settle an open question with one of its options. Returns those still open."""
-        with self._minds.writing(user) as (connection, mind):
-            question = mind.biography_holding(id).person.questions.get(id)
+
+        def settle(caller: Caller) -> list[str]:
+            question = caller.mind.biographies.holding(id).person.questions.get(id)
             if question is None:
                 raise NotFoundError("errors.no_question", id=id)
             if choice not in question.options:
                 raise InvalidInputError("errors.no_option", options=", ".join(question.options))
             at = max(to_micros(now()), to_micros(question.at))
-            decide(connection, mind, Decision("answer", id, option_key(question, choice), at))
+            answer = Decision("answer", id, option_key(question, choice), at)
+            decide(caller.connection, caller.mind, answer)
+            return [id]
+
+        self._commit(user, ("answer", request_id), settle)
         return self.questions(user=user)
 
     @operation
@@ -103,14 +108,15 @@ class PersonOperations(Core):
         importance: Annotated[int, Field(ge=1, le=ANCHOR)] = ANCHOR,
         *,
         user: Name = OWNER,
+        request_id: Name | None = None,
     ) -> Curve:
         """Set the importance of a fact or a message. At 5 it is an anchor, and never fades."""
-        return self._set_mark(user, id, str(importance))
+        return self._set_mark(user, id, str(importance), request_id)
 
     @operation
-    def unmark(self, id: Name, *, user: Name = OWNER) -> Curve:
+    def unmark(self, id: Name, *, user: Name = OWNER, request_id: Name | None = None) -> Curve:
         """Return a record to its automatic importance. An anchor becomes an ordinary note."""
-        return self._set_mark(user, id, UNMARKED)
+        return self._set_mark(user, id, UNMARKED, request_id)
 
     @operation
     def curve(
@@ -137,16 +143,31 @@ class PersonOperations(Core):
                 points=[Point(time, round(standing(time)[1], 3)) for time in times],
             )
 
-    def _set_mark(self, user: str, record_id: str, choice: str) -> Curve:
-        with self._minds.writing(user) as (connection, mind):
-            _history_of(connection, mind, record_id)
-            decide(connection, mind, Decision("mark", record_id, choice, to_micros(now())))
+    def _set_mark(self, user: str, record_id: str, choice: str, request_id: str | None) -> Curve:
+        def mark(caller: Caller) -> list[str]:
+            _history_of(caller.connection, caller.mind, record_id)
+            marking = Decision("mark", record_id, choice, to_micros(now()))
+            decide(caller.connection, caller.mind, marking)
+            return [record_id]
+
+        self._commit(user, ("mark", request_id), mark)
         return self.curve(record_id, user=user)
 
     def _finish_reading(self, user: str) -> None:
         """An answer from half of an import would be wrong, so do the rest of it now."""
         while chores.read_backlog(self._minds, user):
             pass
+
+
+def _balances(mind: Mind) -> Iterator[Balance]:
+    """A sealed folder's own fold shows only the balances that were changed there."""
+    biographies = mind.biographies
+    for biography in biographies:
+        for balance in biography.person.ledger.balances:
+            told = [entry.source.message_id for entry in balance.entries]
+            is_own = any(biographies.is_home(biography, each) for each in told)
+            if is_own and told[-1] not in mind.states.archived:
+                yield balance
 
 
 def _described(balance: Balance) -> results.Balance:
@@ -166,7 +187,7 @@ def _history_of(
     connection: Connection, mind: Mind, record_id: str
 ) -> tuple[datetime, Callable[[datetime], tuple[int, float]]]:
     """When a record was first said, and its importance and weight as a function of time."""
-    if fact := mind.biography_holding(record_id).person.facts.get(record_id):
+    if fact := mind.biographies.holding(record_id).person.facts.get(record_id):
 
         def of_fact(at: datetime) -> tuple[int, float]:
             importance = mind.marks.importance(fact, at)

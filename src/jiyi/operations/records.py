@@ -1,31 +1,53 @@
-"""The owner's operations on stored records: add, find, list and erase."""
+"""Add, find, read and edit records."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from datetime import date
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
+from sqlalchemy import Connection
 
-from jiyi.arguments import OWNER, Folder, Ids, Limit, Moment, Name, NewMessage, Tag, Text
-from jiyi.capture.drafts import NOTE_SESSION
+from jiyi.arguments import (
+    OWNER,
+    Agent,
+    Folder,
+    Limit,
+    Line,
+    Moment,
+    Name,
+    NewMessage,
+    Offset,
+    Tag,
+    Text,
+)
+from jiyi.capture.claims import NOTE_SESSION
 from jiyi.capture.subject import TOPICS
 from jiyi.clock import now, to_micros
-from jiyi.context.describe import captured_from, fact_hit, kind_of
-from jiyi.context.hits import Found, HitMaker
-from jiyi.context.repeats import Repeats
+from jiyi.context import finding
+from jiyi.context.describe import captured_from
+from jiyi.context.hits import HitMaker
+from jiyi.context.listing import Listed, Lister, Standing
 from jiyi.context.viewpoint import Viewpoint
+from jiyi.curation import audit, editing, lineage
 from jiyi.errors import InvalidInputError
-from jiyi.mind.erasure import erase
 from jiyi.mind.importance import ANCHOR
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
-from jiyi.results import Erased, Hit, Hits, Kind, Page, Remembered, Sphere
-from jiyi.search.arrays import Mask
+from jiyi.results.records import (
+    Audit,
+    Changed,
+    FactKind,
+    Hits,
+    Kind,
+    Lineage,
+    Listing,
+    Page,
+    Remembered,
+    Sphere,
+)
 from jiyi.search.filters import Filters
-from jiyi.search.ranker import rank
 from jiyi.store.decisions import Decision
 from jiyi.workspaces import locate
 
@@ -53,16 +75,18 @@ class RecordOperations(Core):
         note = NewMessage(
             text=text, ref=ref, session=session, at=at, workspace=workspace, tags=tags or []
         )
-        drafts = self._draft(user, [note], self.settings.model_copy(update={"scope": "user"}))
         self.wait_for_encoder()
-        kept = self._store(user, drafts)
+        kept = self._store(user, self._prepare(user, [note], confined=False))
         self._follow_up(user, kept)
         stored = kept[0] if kept else None
-        with self._minds.writing(user) as (connection, mind):
+
+        def anchor(connection: Connection, mind: Mind) -> Remembered:
             for fact in captured_from(mind, stored, at):
                 if fact.importance < ANCHOR:
                     decide(connection, mind, Decision("mark", fact.id, str(ANCHOR), to_micros(at)))
             return Remembered(stored and stored.id, captured_from(mind, stored, at))
+
+        return self._write(user, anchor)
 
     @operation
     def search(
@@ -80,6 +104,7 @@ class RecordOperations(Core):
         topic: Topic | None = None,
         sphere: Sphere | None = None,
         explain: bool = False,
+        agent: Agent | None = None,
     ) -> Hits:
         """The best matches, first to last: in all workspaces, or in what reaches `workspace`.
 
@@ -90,22 +115,11 @@ class RecordOperations(Core):
         self.wait_for_encoder(5)
         asked = self._query(user, query, at)
         with self._minds.reading(user) as (connection, mind):
-            viewpoint = Viewpoint(mind, at, None, locate(workspace), everywhere=not workspace)
-            allowed = viewpoint.passages()
-            Filters(since, until, tag, topic, sphere).apply(mind.index, allowed)
-            if kind not in (None, "message"):
-                allowed &= _stating(mind, kind)
-            ranking = rank(mind.index, asked, allowed, limit, mind.weights(asked))
-            maker = HitMaker(connection, viewpoint)
-            found = maker.found(ranking.rows.tolist(), ranking.scores.tolist(), kind, limit + 2)
-            # A question about a time, or within one, is about what held then.
-            newest_leads = not (asked.periods or since or until or kind == "message")
-            hits = []
-            for hit, row in _distinct(mind, found, newest_leads):
-                hits.append(replace(hit, why=ranking.reasons(row)) if explain else hit)
-                if len(hits) == limit:
-                    break
-            return Hits(hits)
+            viewpoint = Viewpoint.of(mind, agent, workspace, at)
+            filters = Filters(since, until, tag, topic, sphere)
+            return Hits(
+                finding.search(connection, viewpoint, asked, filters, kind, limit, explain=explain)
+            )
 
     @operation
     def messages(
@@ -113,14 +127,14 @@ class RecordOperations(Core):
         *,
         user: Name = OWNER,
         limit: Limit = 20,
-        offset: Annotated[int, Field(ge=0)] = 0,
+        offset: Offset = 0,
         workspace: Folder | None = None,
         session: Name | None = None,
     ) -> Page:
         """Stored messages, whole and newest first: all, or those said in `workspace`."""
         with self._minds.reading(user) as (connection, mind):
             index = mind.index
-            chosen = index.openings()
+            chosen = index.openings() & index.of_kind("message") & ~index.archived[: index.size]
             if session:
                 chosen &= index.in_session(session)
             if place := locate(workspace):
@@ -129,37 +143,75 @@ class RecordOperations(Core):
             rows = np.flatnonzero(chosen)
             rows = rows[np.argsort(index.place["at"][rows], kind="stable")][::-1]
             maker = HitMaker(connection, Viewpoint(mind, now(), everywhere=True))
-            return Page(maker.whole_messages(rows[offset : offset + limit].tolist()), len(rows))
+            page = maker.whole_at(rows[offset : offset + limit].tolist())
+            return Page([hit for _, hit in page], len(rows))
 
     @operation
-    def forget(self, ids: Ids, *, user: Name = OWNER) -> Erased:
-        """Erase messages or facts for good: from answers, from what was derived, and from disk.
+    def records(
+        self,
+        kind: Listed = "fact",
+        *,
+        user: Name = OWNER,
+        state: Standing = "active",
+        workspace: Folder | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        sphere: Sphere | None = None,
+        unseen: bool = False,
+        limit: Limit = 20,
+        cursor: Name | None = None,
+        agent: Agent | None = None,
+    ) -> Listing:
+        """Records of one kind, newest first. Pages keep to the list as the first one found it.
 
-        A fact goes with the messages that said it. Ids that name nothing are not counted.
+        With `unseen`, those that the `agent` has been given are left out.
         """
-        with self._minds.writing(user) as (connection, mind):
-            erased = erase(connection, mind, ids)
-        self._database.scrub()
-        return Erased(erased)
+        with self._looking(user, agent, workspace) as caller:
+            filters = Filters(since, until, sphere=sphere)
+            leave_out = frozenset(agent.seen if agent and unseen else ())
+            lister = Lister(caller.connection, caller.viewpoint, kind, state, filters, leave_out)
+            return lister.page(limit, cursor)
 
+    @operation
+    def get(
+        self,
+        ids: Annotated[list[Name], Field(max_length=100)],
+        *,
+        user: Name = OWNER,
+        agent: Agent | None = None,
+    ) -> Hits:
+        """Records by id, whole. Ids that name nothing are left out."""
+        with self._looking(user, agent) as caller:
+            return Hits(list(caller.hits.by_id(ids).values()))
 
-def _stating(mind: Mind, kind: str) -> Mask:
-    """The passages of the messages that stated a fact of this kind."""
-    serials = [
-        biography.sources[source.message_id].serial
-        for biography in mind.biographies.values()
-        for fact in biography.person.facts.values()
-        if kind_of(mind, fact) == kind
-        for source in fact.sources
-    ]
-    return np.isin(mind.index.serial[: mind.index.size], serials)
+    @operation
+    def lineage(self, id: Name, *, user: Name = OWNER, agent: Agent | None = None) -> Lineage:
+        """The exact words behind a record, its versions, and what was derived from it."""
+        with self._looking(user, agent) as caller:
+            return lineage.trace(caller, id)
 
+    @operation
+    def audit(
+        self, *, user: Name = OWNER, workspace: Folder | None = None, agent: Agent | None = None
+    ) -> Audit:
+        """Duplicates, conflicts, stale facts, and records that lead to no source."""
+        with self._looking(user, agent, workspace) as caller:
+            return audit.audit(caller)
 
-def _distinct(mind: Mind, found: Iterator[Found], newest_leads: bool) -> Iterator[tuple[Hit, int]]:
-    repeats = Repeats()
-    for each in found:
-        newer = [fact_hit(mind, fact, each.hit.score) for fact in each.successors if newest_leads]
-        for hit in (*newer, each.hit):
-            if not repeats.holds(hit):
-                repeats.note(hit)
-                yield hit, each.row
+    @operation
+    def edit(
+        self,
+        id: Name,
+        text: Line,
+        *,
+        user: Name = OWNER,
+        kind: FactKind | None = None,
+        due: date | None = None,
+        request_id: Name | None = None,
+    ) -> Changed:
+        """Put the owner's words in the place of a fact or a message, as a new version."""
+        return Changed(
+            self._commit(
+                user, ("edit", request_id), lambda caller: editing.edit(caller, id, text, kind, due)
+            )
+        )

@@ -5,10 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
+from pydantic import TypeAdapter
 
-from jiyi.arguments import without_blanks
-from jiyi.errors import InvalidInputError, describe_invalid
+from jiyi.signatures import Signature
 
 if TYPE_CHECKING:
     from jiyi.operations.core import Core
@@ -23,29 +22,16 @@ class Operation:
         self.name = method.__name__
         self.description = inspect.getdoc(method) or ""
         self._method = method
-        self._signature = inspect.signature(method)
-        self.parameters = list(self._signature.parameters.values())[1:]
-
-    @cached_property
-    def arguments(self) -> type[BaseModel]:
-        fields: dict[str, Any] = {
-            each.name: (each.annotation, ... if each.default is each.empty else each.default)
-            for each in self.parameters
-        }
-        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-        return create_model(f"{self.name}_request", __config__=config, **fields)
+        self.signature = Signature(method)
 
     @cached_property
     def reply(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self._signature.return_annotation)
+        return TypeAdapter(self.signature.returns)
 
     def run(self, core: "Core", arguments: Mapping[str, Any]) -> Any:
-        try:
-            checked = self.arguments.model_validate(without_blanks(arguments))
-        except ValidationError as error:
-            raise InvalidInputError("errors.bad_argument", cause=describe_invalid(error)) from None
+        checked = self.signature.checked(arguments)
         with core.in_foreground():
-            return self._method(core, **vars(checked))
+            return self._method(core, **checked)
 
 
 OPERATIONS: dict[str, Operation] = {}
@@ -53,7 +39,7 @@ OPERATIONS: dict[str, Operation] = {}
 
 def operation(method: Callable[Concatenate[C, P], R]) -> Callable[Concatenate[C, P], R]:
     described = OPERATIONS[method.__name__] = Operation(method)
-    names = [each.name for each in described.parameters if each.kind != each.KEYWORD_ONLY]
+    names = [each.name for each in described.signature.parameters if each.kind != each.KEYWORD_ONLY]
 
     @wraps(method)
     def checked(core: C, /, *positional: P.args, **named: P.kwargs) -> R:

@@ -86,7 +86,9 @@ def worth_saying(index: Index, query: Query, ranking: Ranking, weights: Weights)
         # One line costs little, so a clear favourite is given on weaker grounds.
         return places[: int(sure >= _LEAST_FOR_FAVOURITE and chances[0] >= _FAVOURITE)]
     worthy = (
-        (sure * chances >= _LEAST_CHANCE) & (odds >= _LEAST_ODDS) & _bears_on_it(ranking)[places]
+        (sure * chances >= _LEAST_CHANCE)
+        & (odds >= _LEAST_ODDS)
+        & bears_on_it(ranking, *_TIES)[places]
     )
     worthy[0] = True
     chosen: Rows = places[worthy]
@@ -98,7 +100,7 @@ def _answers(ranking: Ranking) -> Rows:
     return np.flatnonzero(ranking.signal("only_asks") == 0)
 
 
-def _bears_on_it(ranking: Ranking) -> Mask:
+def bears_on_it(ranking: Ranking, *ties: str) -> Mask:
     """In a small store even the unrelated ranks high, so a passage needs some tie of its own."""
-    tied: Mask = np.any([ranking.signal(name) >= least for name, least in _TIES.items()], axis=0)
+    tied: Mask = np.any([ranking.signal(name) >= _TIES[name] for name in ties], axis=0)
     return tied

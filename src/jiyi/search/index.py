@@ -1,6 +1,7 @@
 """One user's passages, with their words, their vectors and their place in a conversation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,18 @@ from jiyi.search.arrays import Floats, Mask, Rows, with_room
 from jiyi.search.keywords import KeywordIndex
 from jiyi.search.vectors import VectorIndex, from_bytes
 from jiyi.store.derived import Derived
-from jiyi.store.messages import Message
+from jiyi.store.messages import Message, RecordKind
 
 #: Row 0 holds no passage. It stands for a neighbour that does not exist, and matches nothing.
 NOBODY = 0
 
 # The values of `reach` that are not a workspace's number.
-ERASED, EVERYWHERE, OWN_SESSION = 0, -1, -2
+ERASED, EVERYWHERE, OWN_SESSION, HIDDEN = 0, -1, -2, -3
+
+#: The number of each kind of record, in the column `kind`.
+KINDS: dict[str, int] = {kind: number for number, kind in enumerate(get_args(RecordKind))}
+#: These are given by their own rules or not at all, and never because they match a message.
+_NEVER_RECALLED = ("proposal", "judgement", "project", "persona", "dream")
 
 _FIRST_DAY_OF_1970 = 719_163
 _USUAL_BYTES = 150
@@ -29,6 +35,8 @@ _PLACE = np.dtype(
         ("workspace", "i4"),
         ("speaker", "i4"),
         ("assistant", "?"),
+        ("confined", "?"),
+        ("unrecalled", "?"),
     ]
 )
 
@@ -58,7 +66,9 @@ class Index:
         self.place = np.zeros(1, _PLACE)
         self.serial = np.zeros(1, np.int64)
         self.session = np.zeros(1, np.int32)
+        self.kind = np.zeros(1, np.uint8)
         self.reach = np.zeros(1, np.int32)
+        self.archived = np.zeros(1, np.bool_)
         #: The speaker's day on which it was said, and the first day that it speaks of.
         self.day = np.zeros(1, np.int32)
         self.spoken_of = np.zeros(1, np.int32)
@@ -86,11 +96,11 @@ class Index:
         self.passage[new] = passages
         self.place[new] = np.array([self._place_of(message) for message in messages], _PLACE)[owner]
         filing = np.array([self._filing_of(message) for message in messages])[owner]
-        self.serial[new], self.session[new], self.reach[new], self.day[new] = filing.T
+        self.serial[new], self.session[new], self.kind[new], self.day[new] = filing.T
         self.spoken_of[new] = passages["first_day"]
         dilution = 0.75 + passages["bytes"] / _USUAL_BYTES * 0.25
         self.promise[new] = np.where(passages["only_asks"], 0.6, 1) / dilution
-        self.reach[new][passages["travels"] & (self.reach[new] > 0)] = EVERYWHERE
+        self.reset_reach(new)
         self._link(new)
         echoes = self.keywords.add(terms, np.arange(new.start, new.stop).repeat(passages["terms"]))
         echoed = np.bincount(echoes - new.start, minlength=len(passages))
@@ -104,6 +114,26 @@ class Index:
         vectors = from_bytes(b"".join(each.data for each in encoded))
         if len(rows) == len(vectors):  # otherwise one was erased while they were being made
             self.vectors.put(rows, vectors)
+
+    def reset_reach(self, rows: Rows | slice, *, despite_archive: bool = False) -> None:
+        """Give these rows the reach that they have by themselves, whatever it was."""
+        place = self.place[rows]
+        reach = place["workspace"].copy()
+        reach[(reach == 0) | self.passage["travels"][rows]] = EVERYWHERE
+        reach[place["confined"]] = OWN_SESSION
+        reach[place["unrecalled"] | (self.archived[rows] & (not despite_archive))] = HIDDEN
+        self.reach[rows] = reach
+
+    def move(self, renamed: Callable[[str], str], until: int) -> None:
+        """File under new workspaces what was said up to a time."""
+        numbers = np.array(
+            [self.workspaces[key and renamed(key)] for key in list(self.workspaces)], np.int32
+        )
+        place, reach = self.place[: self.size], self.reach[: self.size]
+        rows = np.flatnonzero(place["at"] <= until)
+        place["workspace"][rows] = numbers[place["workspace"][rows]]
+        local = rows[reach[rows] > 0]
+        reach[local] = place["workspace"][local]
 
     def erase(self, serials: Sequence[int]) -> None:
         rows = self.rows_of(serials)
@@ -120,12 +150,32 @@ class Index:
         rows: Rows = np.arange(counts.sum()) + (firsts - starts).repeat(counts)
         return rows
 
+    def first_rows(self, serials: Sequence[int]) -> Rows:
+        rows: Rows = self.serial[: self.size].searchsorted(serials)
+        return rows
+
     def live(self) -> Mask:
         mask: Mask = self.reach[: self.size] != ERASED
         return mask
 
+    def findable(self) -> Mask:
+        mask: Mask = self.live() & (self.reach[: self.size] != HIDDEN)
+        return mask
+
+    def of_kind(self, *kinds: str) -> Mask:
+        mask = np.zeros(self.size, np.bool_)
+        for kind in kinds:
+            mask |= self.kind[: self.size] == KINDS[kind]
+        return mask
+
+    def said_in(self, is_chosen: Callable[[str | None], bool]) -> Mask:
+        """The passages of the chosen workspaces, however far they reach."""
+        chosen = np.array([is_chosen(key) for key in self.workspaces])
+        mask: Mask = chosen[self.place["workspace"][: self.size]]
+        return mask
+
     def openings(self) -> Mask:
-        """The first passage of each live message."""
+        """The first passage of each live record."""
         mask: Mask = self.live() & (self.passage["start"][: self.size] == 0)
         return mask
 
@@ -165,24 +215,25 @@ class Index:
             if isinstance(column, np.ndarray):
                 setattr(self, name, with_room(column, size))
 
-    def _place_of(self, message: Message) -> tuple[int, int, int, bool]:
+    def _place_of(self, message: Message) -> tuple[int, int, int, bool, bool, bool]:
         workspace, speaker = self.workspaces[message.workspace], self.speakers[message.speaker]
-        return message.at, workspace, speaker, message.role == "assistant"
+        by_assistant, unrecalled = message.role == "assistant", message.kind in _NEVER_RECALLED
+        return message.at, workspace, speaker, by_assistant, message.confined, unrecalled
 
     def _filing_of(self, message: Message) -> tuple[int, int, int, int]:
-        reach = self.workspaces[message.workspace] or EVERYWHERE
         local_time = message.at + message.utc_offset * 1_000_000
         return (
             message.serial,
             self.sessions[message.session],
-            OWN_SESSION if message.confined else reach,
+            KINDS[message.kind],
             local_time // MICROS_PER_DAY + _FIRST_DAY_OF_1970,
         )
 
     def _link(self, new: slice) -> None:
-        """Chain each new passage to the last one of its session."""
-        rows = range(new.start, new.stop)
-        sessions, times = self.session[new].tolist(), self.place["at"][new].tolist()
+        """Chain each new passage of a conversation to the last one of its session."""
+        spoken = np.flatnonzero(self.kind[new] == KINDS["message"]) + new.start
+        rows, sessions = spoken.tolist(), self.session[spoken].tolist()
+        times = self.place["at"][spoken].tolist()
         befores, disordered = [], []
         for row, session, at in zip(rows, sessions, times, strict=True):
             last, last_at = self._last_of_session.get(session, (NOBODY, at))
@@ -190,7 +241,7 @@ class Index:
             self._last_of_session[session] = (row, at)
             if at < last_at:
                 disordered.append(session)
-        self.before[new] = befores
+        self.before[spoken] = befores
         self.after[befores] = rows
         self.after[NOBODY] = NOBODY
         if disordered:
@@ -198,7 +249,8 @@ class Index:
 
     def _relink(self, sessions: NDArray[np.int32]) -> None:
         """Chain these sessions afresh, by time and without their erased passages."""
-        rows = np.flatnonzero(np.isin(self.session[: self.size], sessions) & self.live())
+        spoken = self.live() & self.of_kind("message")
+        rows = np.flatnonzero(np.isin(self.session[: self.size], sessions) & spoken)
         rows = rows[np.lexsort((self.place["at"][rows], self.session[rows]))]
         joined = self.session[rows[:-1]] == self.session[rows[1:]]
         self.before[rows] = self.after[rows] = NOBODY

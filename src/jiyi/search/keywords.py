@@ -1,5 +1,6 @@
 """The inverted index: for each term, the rows of the passages that hold it."""
 
+from collections.abc import Collection
 from itertools import chain
 
 import numpy as np
@@ -58,6 +59,13 @@ class KeywordIndex:
         found = np.concatenate([_NOTHING, *chain.from_iterable(zip(*slices, strict=True))])
         found &= _ROW_BITS
         return found.view(np.intp), _sizes(ranges, len(terms))
+
+    def holding(self, wanted: Collection[int], share: float = 1) -> Rows:
+        """The rows that hold at least this share of the terms, in rising order."""
+        postings, _ = self.postings(np.fromiter(wanted, np.uint64, len(wanted)))
+        rows, held = np.unique(postings, return_counts=True)
+        found: Rows = rows[held >= share * len(wanted)]
+        return found
 
     def _merge(self, postings: NDArray[np.uint64]) -> None:
         merging = [postings]

@@ -98,6 +98,26 @@ def everyday_terms() -> frozenset[int]:
     return frozenset(terms_of(cues().everyday_words))
 
 
+def telling_terms(text: str) -> set[int]:
+    """Words and pairs of characters, without the everyday ones."""
+    words = {term for token in tokens_of(text) for term in token_terms(token)}
+    for run in han_runs(text):
+        # Pairs across a function word, such as 我对, change when another speaker says it.
+        words.update(pairs_of(run, solid=True))
+    return words - everyday_terms()
+
+
+def terms_to_hold(text: str, *, alone: bool = False) -> set[int]:
+    """The terms of a passage that holds these words. With `alone`, single characters too."""
+    words = {term for token in tokens_of(text) for term in token_terms(token)}
+    for run in han_runs(text):
+        pairs = pairs_of(run, solid=True)
+        words.update(pairs)
+        if alone or not pairs:
+            words.update(character_terms(run))
+    return words - everyday_terms() if alone else words
+
+
 def character_terms(run: str) -> list[int]:
     empty = cues().empty_characters
     return [ord(character) for character in run if character not in empty]

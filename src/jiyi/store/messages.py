@@ -1,4 +1,4 @@
-"""Messages: the record from which everything else is derived."""
+"""Everything that has words: what was said, and what the owner or a model wrote to memory."""
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
@@ -12,6 +12,21 @@ from jiyi.store.batches import in_batches
 from jiyi.store.schema import derived, messages
 
 Role = Literal["user", "assistant"]
+RecordKind = Literal[
+    "message",  # said in a conversation
+    "statement",  # a fact in the words that the owner edited or approved
+    "proposal",
+    "judgement",
+    "project",  # one revision: the fields that changed
+    "persona",  # one version
+    "digest",  # of one turn
+    "summary",  # a host's own, of the turns that it compacted
+    "note",  # a conclusion that was drawn from the assistant's words
+    "scene",
+    "portrait",  # one version
+    "dream",
+]
+_TELLING = ("message", "statement")
 
 
 class Message(NamedTuple):
@@ -35,6 +50,9 @@ class Message(NamedTuple):
     ref: str | None
     #: One to a line.
     tags: str | None
+    kind: RecordKind
+    #: See `details`.
+    detail: str | None
     text: str
 
     @property
@@ -44,7 +62,7 @@ class Message(NamedTuple):
     @property
     def is_own_words(self) -> bool:
         """Only what the user says in person can give facts about them."""
-        return self.role == "user" and self.speaker is None
+        return self.role == "user" and self.speaker is None and self.kind in _TELLING
 
 
 _OF_USER = messages.c.user == bindparam("user")
@@ -55,7 +73,7 @@ _BY_ID = _LIVE.where(_IDS)
 # Serials come from the user's own index. Naming the user too would make SQLite scan by user.
 _BY_SERIAL = select(*_LIVE.selected_columns).where(messages.c.live, _SERIALS)
 _INSERT = insert(messages).on_conflict_do_nothing().returning(messages.c.id, messages.c.serial)
-_WORDS = ("session", "workspace", "speaker", "ref", "tags", "text")
+_WORDS = ("session", "workspace", "speaker", "ref", "tags", "detail", "text")
 
 
 def add(connection: Connection, user: str, new: Sequence[Message]) -> dict[str, int]:
@@ -70,6 +88,16 @@ def by_id(connection: Connection, user: str, ids: Collection[str]) -> list[Messa
         for keys in in_batches(ids)
         for row in connection.execute(_BY_ID, {"user": user, "keys": keys})
     ]
+
+
+def erased(connection: Connection, user: str, ids: Collection[str]) -> set[str]:
+    """Those of `ids` that were stored and then forgotten, unlike one that was never kept."""
+    query = select(messages.c.id).where(_OF_USER, _IDS, ~messages.c.live, messages.c.text != "")
+    return {
+        key
+        for keys in in_batches(ids)
+        for key in connection.scalars(query, {"user": user, "keys": keys})
+    }
 
 
 def by_serial(connection: Connection, serials: Collection[int]) -> list[Message]:
@@ -114,9 +142,10 @@ def unread(connection: Connection, user: str, limit: int) -> list[Message]:
     return [Message(*row) for row in connection.execute(query, {"user": user})]
 
 
-def mark_read(connection: Connection, serials: Collection[int]) -> None:
+def mark_read(connection: Connection, serials: Collection[int], *, read: bool = True) -> None:
+    statement = update(messages).where(_SERIALS).values(unread=not read)
     for keys in in_batches(serials):
-        connection.execute(update(messages).where(_SERIALS).values(unread=False), {"keys": keys})
+        connection.execute(statement, {"keys": keys})
 
 
 def blank(connection: Connection, erased: Sequence[Message]) -> None:

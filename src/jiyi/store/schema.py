@@ -48,7 +48,8 @@ events = Table(
     sqlite_with_rowid=False,
 )
 
-#: What was said. A row that is not `live` is a tombstone: its id keeps the message out for good.
+#: What was said and, under other values of `kind`, what was written to memory. A row that is not
+#: `live` is a tombstone: its id keeps it out for good.
 messages = Table(
     "messages",
     metadata,
@@ -68,6 +69,8 @@ messages = Table(
     Column("speaker", Text),
     Column("ref", Text),
     Column("tags", Text),
+    Column("kind", Text, nullable=False),
+    Column("detail", Text),
     Column("text", Text, nullable=False),
     Index("messages_by_id", "user", "id", unique=True),
     _index_where("unread"),
@@ -88,6 +91,19 @@ derived = Table(
     Index("derived_by_message", "message"),
 )
 
+#: The spans of messages that each written record rests on.
+citations = Table(
+    "citations",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("record", BigInteger, nullable=False),
+    Column("source", BigInteger, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("end", Integer, nullable=False),
+    Index("citations_by_record", "record"),
+    Index("citations_by_source", "source"),
+)
+
 #: Short hashes of removed secrets, by which a later repetition is masked.
 fingerprints = Table(
     "fingerprints",
@@ -96,7 +112,7 @@ fingerprints = Table(
     Column("value", BigInteger, primary_key=True, autoincrement=False),
 )
 
-#: Choices that no message holds: a mark, an answer, a workspace's mode, a question put.
+#: Choices that no message holds, such as a mark, an approval or a workspace's mode.
 decisions = Table(
     "decisions",
     metadata,
@@ -117,4 +133,34 @@ uses = Table(
     Column("record", Text, primary_key=True),
     Column("count", Integer, nullable=False),
     Column("last_at", BigInteger, nullable=False),
+)
+
+#: The outcome of each write that had an idempotency key.
+commits = Table(
+    "commits",
+    metadata,
+    Column("user", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("outcome", JSON, nullable=False),
+)
+
+#: What each turn gave the model.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("user", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("session", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("message", Text),
+    Column("at", BigInteger, nullable=False),
+    Column("characters", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+    Column("delivered", Boolean, nullable=False),
+    Column("level", Text),
+    Column("items", JSON, nullable=False),
+    Index("receipts_by_id", "user", "id", unique=True),
+    Index("receipts_by_session", "user", "session", "at"),
+    Index("receipts_by_time", "user", "at", "tokens"),
 )

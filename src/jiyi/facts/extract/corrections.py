@@ -7,7 +7,7 @@ the words around it, and the fold takes the first that fits what the session las
 from collections.abc import Iterator
 from dataclasses import replace
 
-from jiyi.facts.claims import Claim, Kind, Polarity
+from jiyi.facts.claims import DONE, Claim, Kind, Polarity
 from jiyi.facts.extract.clauses import Clause
 from jiyi.facts.extract.frames import Hit, Span, hits, spelling
 from jiyi.facts.extract.promises import due_in, without_dates
@@ -73,7 +73,7 @@ def _retractions(clauses: list[Clause]) -> list[Claim]:
         topic = " ".join(each.grammar.without("dropping", each.words) for each in clauses)
         words = words_of(clause.grammar.without("talk", topic))
         if 0 < weight(words) <= _MOST_WORDS:
-            sign = "done" if clause.has("finishing") else ""
+            sign = DONE if clause.has("finishing") else ""
             key = " ".join(words)
             claims.append(Claim("retract", clause.opening, clause.end, slot=sign, key=key))
     if clause := next((each for each in clauses if each.asserts and each.has("disowning")), None):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from jiyi.facts.claims import Kind
+from jiyi.facts.claims import DONE, Kind
 from jiyi.facts.fold.context import Said
 from jiyi.facts.records import Fact
 
@@ -28,6 +28,7 @@ class Book:
         self.facts: dict[str, Fact] = {}
         self.current: dict[str, Fact] = {}
         self.by_message: dict[str, list[Fact]] = {}
+        self.by_claim: dict[str, Fact] = {}
         self._touched: dict[str, Fact] = {}
 
     def open(self, said: Said, kind: Kind, workspace: str | None = None) -> Fact:
@@ -63,6 +64,7 @@ class Book:
         for fact in facts:
             if self.current.pop(fact.id, None):
                 fact.until = said.at
+                fact.fulfilled = said.claim.slot == DONE
                 fact.superseded_by = successor.id if successor else None
                 self._touched[fact.id] = fact
 
@@ -81,5 +83,5 @@ class Book:
 
     def _credit(self, fact: Fact, said: Said) -> None:
         self.by_message.setdefault(said.statement.message_id, []).append(fact)
-        self._touched[fact.id] = fact
+        self.by_claim[said.id] = self._touched[fact.id] = fact
         said.thread.note(fact, said.at)

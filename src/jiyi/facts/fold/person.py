@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from jiyi.facts.claims import Act, Statement
+from jiyi.facts.claims import DONE, Act, Claim, Closing, Statement, Vouched
 from jiyi.facts.fold.amend import amend, is_about, rename, respell, turn
 from jiyi.facts.fold.book import Book
 from jiyi.facts.fold.context import SLIP_SPAN, Said, Thread
@@ -24,7 +24,7 @@ _WORTH_HOLDING = frozenset({"state", "end", "owe", "borrow", "add", "repay", "wa
 class Person:
     """A deterministic fold: the same calls in the same order give the same facts and ids.
 
-    Call `apply` and `settle` in time order. To insert or erase a statement, fold again.
+    Call the methods that fold in time order. To insert or erase a statement, fold again.
     """
 
     def __init__(self) -> None:
@@ -33,7 +33,6 @@ class Person:
         self._questions = Questions()
         self._debts = Debts(self._book, self._questions)
         self._doubts = Doubts(self._book, self._slots, self._debts, self._questions)
-        self._voices = Voices()
         self._threads: dict[str, Thread] = {}
         self._changes_before = 0
         self._handlers: dict[Act, Callable[[Said], None]] = {
@@ -63,10 +62,13 @@ class Person:
         self.current: Mapping[str, Fact] = self._book.current
         #: The facts that each message opened or reinforced.
         self.by_message: dict[str, list[Fact]] = self._book.by_message
+        #: The fact that each claim gave. An id that a fact once had still leads to it.
+        self.by_claim: Mapping[str, Fact] = self._book.by_claim
         #: The open questions by id, oldest first.
         self.questions: Mapping[str, Question] = self._questions.open
         #: Guests' statements that the owner has neither adopted nor dismissed, by message id.
         self.held: dict[str, Statement] = {}
+        self.voices = Voices()
         self.ledger = self._debts.ledger
 
     def apply(self, statement: Statement) -> list[Fact]:
@@ -75,9 +77,9 @@ class Person:
             if statement.claims and statement.session in self._threads:
                 self._threads[statement.session].told = None
             return []
-        if not self._voices.hear(statement):
+        if not self.voices.hear(statement):
             return []
-        if self.is_guest(statement.session, statement.at):
+        if self.voices.is_guest(statement.session, statement.at):
             self._hold(statement)
         else:
             self._fold(statement, statement.at)
@@ -104,9 +106,45 @@ class Person:
             self._debts.settle(waiting, choice, replace(waiting.said, at=at))
         return self._book.take_touched()
 
-    def is_guest(self, session: str, at: datetime) -> bool:
-        """Whether someone else was typing in `session` at that time."""
-        return self._voices.is_guest(session, at)
+    def enter(self, vouched: Vouched) -> list[Fact]:
+        """Fold in an edit, an approval or an admitted quote. Returns the facts that it touched."""
+        statement = vouched.statement
+        claims = list(statement.claims) or [Claim("end", 0, 0)]
+        old = self._current(vouched.replaces)
+        if old and old.kind == claims[0].kind and not claims[0].slot:
+            claims[0] = replace(claims[0], slot=old.slot, polarity=None)
+        saids = [
+            Said(claim, number, statement, Thread(), statement.at)
+            for number, claim in enumerate(claims, vouched.first_number)
+        ]
+        if old:
+            self._end(old, saids[0])
+        for said in saids[: len(statement.claims)]:
+            self._handlers[said.claim.act](said)
+        opened = (fact for fact in self._book.touched if fact.until is None)
+        new = self.by_claim.get(vouched.successor or "") or next(opened, None)
+        if old and new and new is not old:
+            old.superseded_by = new.id
+            if vouched.is_edit and new.sources[0].message_id == statement.message_id:
+                new.sources[:0] = old.sources
+        return self._book.take_touched()
+
+    def close(self, closing: Closing) -> list[Fact]:
+        if fact := self._current(closing.fact):
+            claim = Claim("end", 0, 0, slot=DONE if closing.fulfilled else "")
+            unspoken = Statement("", closing.at, "", None, ())
+            self._end(fact, Said(claim, 0, unspoken, Thread(), closing.at))
+        return self._book.take_touched()
+
+    def _current(self, fact_id: str | None) -> Fact | None:
+        fact = self.by_claim.get(fact_id or "")
+        return fact if fact and fact.until is None else None
+
+    def _end(self, fact: Fact, said: Said) -> None:
+        if fact.kind == "debt":
+            self._debts.set_aside(said, fact)
+        else:
+            self._slots.close([fact], said)
 
     def _hold(self, statement: Statement) -> None:
         texts = [claim.text for claim in statement.claims if claim.act in _WORTH_HOLDING]

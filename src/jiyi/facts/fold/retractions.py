@@ -1,5 +1,6 @@
 """Which fact a retraction takes back, if it is about a fact at all."""
 
+from jiyi.facts.claims import DONE
 from jiyi.facts.fold.context import TOPIC_SPAN, Said
 from jiyi.facts.fold.ties import Tie
 from jiyi.facts.keys import weight, words_of
@@ -28,7 +29,7 @@ def is_taken_back(said: Said, fact: Fact) -> bool:
 def called_off(said: Said) -> list[Fact]:
     """The recent rule, promise or anchor that "no more fun facts" names, if there is one."""
     words = set(said.claim.key.split())
-    kinds = ("promise",) if said.claim.slot == "done" else _ASKED_FOR
+    kinds = ("promise",) if said.claim.slot == DONE else _ASKED_FOR
     recent = (fact for fact in said.recent(TOPIC_SPAN) if fact.kind in kinds and not fact.health)
     shared = {fact: weight(words & set(words_of(fact.value))) for fact in recent}
     best = max(shared, key=shared.__getitem__, default=None)

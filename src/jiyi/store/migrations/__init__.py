@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 _FOLDER = Path(__file__).parent
 
 #: The format that this release writes: the number of the last file in `versions`.
-CURRENT_FORMAT = "0001"
+CURRENT_FORMAT = "0002"
 
 
 def stored_format(connection: Connection) -> str | None:

@@ -1,0 +1,42 @@
+"""Compare what two sentences say, whoever words them: the user, or a model reporting the user."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from jiyi.facts.keys import words_of
+from jiyi.text.normal import fold
+from jiyi.text.rules import LANGUAGES, load_rules
+
+#: Words that begin alike for this long are taken for forms of one: allergy and allergic.
+_STEM = 5
+
+
+class Gist(NamedTuple):
+    words: frozenset[str]
+    negated: bool
+
+
+@lru_cache(maxsize=16_384)
+def gist_of(text: str) -> Gist:
+    folded = fold(text)
+    words = words_of(_pattern("reporting").sub(" ", folded))
+    return Gist(frozenset(map(_stem, words)), _pattern("negation").search(folded) is not None)
+
+
+def holds_value(quote: str, text: str) -> bool:
+    """Whether `text` says nothing that `quote` does not."""
+    claimed = gist_of(text)
+    quoted = {*map(_stem, words_of(quote)), *fold(quote)}
+    is_same_sense = claimed.negated == gist_of(quote).negated
+    return bool(claimed.words) and claimed.words <= quoted and is_same_sense
+
+
+def _stem(word: str) -> str:
+    return word[:_STEM] if word.isalpha() else word
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    rules = (load_rules(__package__, language)[name] for language in LANGUAGES)
+    return re.compile("\n|".join(rules), re.VERBOSE)

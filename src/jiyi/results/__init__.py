@@ -1,0 +1,1 @@
+"""What the operations return. Over HTTP and with `--json` these are the JSON objects."""
