@@ -1,11 +1,17 @@
 """The one synchronous core."""
 
+from jiyi.operations.backups import BackupOperations
+from jiyi.operations.bridge import BridgeOperations
 from jiyi.operations.conversation import ConversationOperations
 from jiyi.operations.exchange import ExchangeOperations
+from jiyi.operations.feed import FeedOperations
 from jiyi.operations.forgetting import ForgettingOperations
 from jiyi.operations.hosts import HostOperations
+from jiyi.operations.migration import MigrationOperations
 from jiyi.operations.person import PersonOperations
+from jiyi.operations.quiz import QuizOperations
 from jiyi.operations.records import RecordOperations
+from jiyi.operations.reflection import ReflectionOperations
 from jiyi.operations.review import ReviewOperations
 from jiyi.operations.series import SeriesOperations
 from jiyi.operations.upkeep import UpkeepOperations
@@ -21,6 +27,12 @@ class Memory(
     SeriesOperations,
     WorkspaceOperations,
     ExchangeOperations,
+    BackupOperations,
+    BridgeOperations,
+    QuizOperations,
+    FeedOperations,
+    ReflectionOperations,
+    MigrationOperations,
     HostOperations,
     UpkeepOperations,
 ):

@@ -6,13 +6,43 @@ import sys
 import click
 
 from jiyi import __version__
-from jiyi.cli import config, demo, doctor, install, kernel, person, records
+from jiyi.cli import (
+    backups,
+    bridge,
+    config,
+    demo,
+    doctor,
+    exchange,
+    feed,
+    forgetting,
+    install,
+    kernel,
+    panel,
+    person,
+    quiz,
+    records,
+    reflection,
+    review,
+    series,
+    workspaces,
+)
 from jiyi.errors import InvalidInputError, JiyiError
 from jiyi.paths import as_typed
 
 _COMMANDS = [
     *records.COMMANDS,
     *person.COMMANDS,
+    *review.COMMANDS,
+    *forgetting.COMMANDS,
+    *series.COMMANDS,
+    *workspaces.COMMANDS,
+    *reflection.COMMANDS,
+    *quiz.COMMANDS,
+    *feed.COMMANDS,
+    *exchange.COMMANDS,
+    *backups.COMMANDS,
+    *bridge.COMMANDS,
+    *panel.COMMANDS,
     *kernel.COMMANDS,
     *install.COMMANDS,
     config.config,

@@ -1,0 +1,7 @@
+"""The feed."""
+
+from jiyi.operations.core import Core
+
+
+class FeedOperations(Core):
+    pass

@@ -1,0 +1,7 @@
+"""Moving in from another memory plugin."""
+
+from jiyi.operations.core import Core
+
+
+class MigrationOperations(Core):
+    pass

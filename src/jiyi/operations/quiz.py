@@ -1,0 +1,7 @@
+"""The quiz."""
+
+from jiyi.operations.core import Core
+
+
+class QuizOperations(Core):
+    pass

@@ -1,0 +1,7 @@
+"""Distillation and dreams."""
+
+from jiyi.operations.core import Core
+
+
+class ReflectionOperations(Core):
+    pass
