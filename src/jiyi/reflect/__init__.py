@@ -1,0 +1,1 @@
+"""Memory that reflects: digests, distillation, dreams, the quiz and the feed."""
