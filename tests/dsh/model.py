@@ -65,6 +65,16 @@ class Request:
         """Each text block of the user's side, in order."""
         return list(_texts(message for message in self.messages if message["role"] == "user"))
 
+    @property
+    def results(self) -> list[str]:
+        """The text of each tool result, in order."""
+        blocks = [block for message in self.messages for block in message["content"]]
+        return ["\n".join(_texts([block])) for block in blocks if block["type"] == "tool_result"]
+
+    def holds(self, text: str) -> bool:
+        """Whether `text` is anywhere in the request, the arguments of tool calls included."""
+        return text in json.dumps(self.body, ensure_ascii=False)
+
     def extends(self, earlier: Request) -> bool:
         """Whether `earlier` (system prompt, tools, messages) is an exact prefix of this."""
 

@@ -13,6 +13,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 import psutil
@@ -53,6 +54,12 @@ def eventually(condition, timeout=60):
     return result
 
 
+def plugin(name, **config):
+    """The patch row that loads one of the tests' own plugins."""
+    path = Path(__file__).with_name(f"{name}.mjs")
+    return {"insert": [{"id": name, "name": path.as_uri(), "config": config}]}
+
+
 def is_running(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -79,6 +86,21 @@ class Turn:
         texts = [note["content"][0]["text"] for note in self.notes]
         return "\n".join(text for text in texts if text in self.requests[-1].user_blocks)
 
+    @property
+    def result(self):
+        """The last tool result that the model received."""
+        return self.requests[-1].results[-1]
+
+    @property
+    def approvals(self):
+        """The questions that DSH put to the owner."""
+        return [e["data"]["reason"] for e in self.events if e["type"] == "approval/asked"]
+
+    @property
+    def tools(self):
+        """Jiyi's tools among those that the turn's last request offered."""
+        return {name for name in self.requests[-1].tool_names if name.startswith("memory_")}
+
 
 class Conversation:
     def __init__(self, session, model):
@@ -86,8 +108,8 @@ class Conversation:
         self._session = session
         self._model = model
 
-    def say(self, prompt, *replies):
-        """Run one turn, in which the model gives `replies`. The turn must complete."""
+    def say(self, prompt, *replies, ending="completed"):
+        """Run one turn, in which the model gives `replies`. The turn must have that `ending`."""
         self._model.script.extend(replies)
         start = len(self._model.requests)
         # The SDK waits without limit; closing the harness releases the worker.
@@ -96,10 +118,14 @@ class Conversation:
             result = pool.submit(self._session.run, prompt).result(TIMEOUT)
         finally:
             pool.shutdown(wait=False)
-        assert result.finish_reason == "completed", result.events[-1]
+        assert result.finish_reason == ending, result.events[-1]
         requests = self._model.requests[start:]
         steps = [r for r in requests if r.is_agent_step and r.session_id == self.id]
         return Turn(result.final_response, result.events, steps)
+
+    def use(self, tool, /, **arguments):
+        """Run a turn in which the model calls one tool, and give the result."""
+        return self.say("Go ahead.", call(tool, **arguments)).result
 
     def delegate(self, prompt, task, tool="subagent"):
         """Run a turn in which the model hands `task` to a subagent; give the subagent's steps."""
@@ -183,9 +209,9 @@ class Rig:
             yield Dsh(harness, self.model)
 
     @contextmanager
-    def command(self, profile, *arguments):
+    def command(self, profile, *arguments, config=PATIENT):
         """Run the `dsh` command. It is ended with the block, if it has not exited by then."""
-        patch = self._patch(PATIENT, ())
+        patch = self._patch(config, ())
         command = [*resolve_bundled_launch_args(), "--profile", profile, "--patch", str(patch)]
         with subprocess.Popen(
             [*command, *arguments],
@@ -231,9 +257,29 @@ class Rig:
     def health(self):
         return self._ask("GET", "/health")
 
+    def ask(self, operation, **arguments):
+        """Call the running kernel, as the owner."""
+        return self._ask("POST", f"/v1/{operation}", arguments)
+
+    def facts(self):
+        return [fact["text"] for fact in self.ask("facts")["facts"]]
+
+    def proposals(self):
+        return self.ask("proposals")["proposals"]
+
+    def owner(self):
+        """The patch row for an owner who grants approvals only inside `approving`."""
+        return plugin("owner", consent=str(self.root / "consent"))
+
+    @contextmanager
+    def approving(self):
+        (self.root / "consent").touch()
+        yield
+        (self.root / "consent").unlink()
+
     def search(self, query):
         """The messages that the running kernel finds, without their neighbours."""
-        found = self._ask("POST", "/v1/search", {"query": query, "limit": 50, "kind": "message"})
+        found = self.ask("search", query=query, limit=50, kind="message")
         texts = [hit["text"] for hit in found["hits"]]
         return [text for text in texts if any(word in text for word in query.split())]
 

@@ -13,12 +13,23 @@ def block(text, *ids):
     return {"text": text, "items": [{"id": item} for item in ids]}
 
 
+def result(text, error=None, approval=None):
+    return {"text": text, "error": error, "approval": approval}
+
+
 class ScriptedKernel:
-    """Answers with `profile` and `recall`, or with the status that `status(path, body)` gives."""
+    """Answers from its attributes, or with the status that `status(path, body)` gives.
+
+    A status of None drops the connection.
+    """
 
     def __init__(self, home):
         self.profile = EMPTY
         self.recall = EMPTY
+        self.switched_off = []
+        self.gone = set()
+        self.failing = set()
+        self.tool = lambda body: result("DONE")
         self.status = lambda path, body: 200
         self.accepted = []
         self.sizes = []
@@ -48,9 +59,21 @@ class ScriptedKernel:
         """The texts that a kernel would now hold, in the order of their arrival."""
         texts = {}
         for path, body in self.accepted:
-            for message in [body] if path == "/v1/turn" else body.get("messages", []):
+            for message in {"/v1/turn": [body], "/v1/ingest": body.get("messages")}.get(path, []):
                 texts.setdefault(message["ref"], message["text"])
         return list(texts.values())
+
+    @property
+    def ingested(self):
+        return [message for body in self.bodies("/v1/ingest") for message in body["messages"]]
+
+    @property
+    def delivered(self):
+        return [receipt for body in self.bodies("/v1/delivered") for receipt in body["receipts"]]
+
+    def forget(self, text):
+        """Report the messages that hold `text` as gone from now on."""
+        self.gone |= {(m["session"], m["ref"]) for m in self.ingested if text in m["text"]}
 
     def answer(self, path, raw):
         body = json.loads(raw)
@@ -59,12 +82,31 @@ class ScriptedKernel:
         if status != 200:
             return status, {"error": "scripted"}
         self.accepted.append((path, body))
-        if path == "/v1/turn":
-            profile = self.profile if body["profile"] else EMPTY
-            return 200, {"profile": profile, "recall": self.recall, "captured": []}
-        if path == "/v1/profile":
-            return 200, self.profile
-        return 200, {"stored": len(body["messages"]), "skipped": 0}
+        replies = {
+            "/v1/turn": self._turn,
+            "/v1/profile": lambda body: self.profile,
+            "/v1/ingest": self._ingest,
+            "/v1/withdrawn": self._withdrawn,
+            "/v1/delivered": lambda body: {},
+            "/v1/tool": self.tool,
+            "/v1/command": lambda body: {"text": f"RAN{body['text']}"},
+        }
+        return 200, replies[path](body)
+
+    def _turn(self, body):
+        return {
+            "profile": self.profile if body["profile"] else EMPTY,
+            "recall": self.recall,
+            "receipt": f"for {body['text'][:20]}",
+            "switched_off": self.switched_off,
+        }
+
+    def _ingest(self, body):
+        return {"failed": [m["ref"] for m in body["messages"] if m["text"] in self.failing]}
+
+    def _withdrawn(self, body):
+        refs = [m["ref"] for m in body["messages"] if (m["session"], m["ref"]) in self.gone]
+        return {"refs": refs, "ids": [item for item in body["ids"] if item in self.gone]}
 
 
 def _handler(kernel):
@@ -77,6 +119,8 @@ def _handler(kernel):
         def do_POST(self):
             raw = self.rfile.read(int(self.headers["Content-Length"]))
             status, reply = kernel.answer(self.path, raw)
+            if status is None:
+                return
             with suppress(ConnectionError):  # DSH may be gone by now
                 self.send_response(status)
                 self.end_headers()

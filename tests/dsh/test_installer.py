@@ -207,6 +207,7 @@ def test_nothing_is_wrong_where_nothing_is_installed(home, data):
         (lambda home: shutil.rmtree(home / "dsh-jiyi"), "missing or incomplete"),
         (lambda home: (home / "dsh-jiyi" / "install.json").write_bytes(b"{"), "incomplete"),
         (lambda home: (home / "dsh-jiyi" / "index.js").write_bytes(b""), "does not match"),
+        (lambda home: (home / "dsh-jiyi" / "tools.json").write_bytes(b"{}"), "does not match"),
         (lambda home: rewire(home, python=str(home / "gone")), "no longer exists"),
         (lambda home: rewire(home, home=str(home / "elsewhere")), "elsewhere"),
     ],

@@ -51,7 +51,9 @@ def test_after_uninstalling_dsh_starts_and_resumes_and_the_data_stays(rig):
 
     with rig.start(None) as dsh:
         after = dsh.conversation(resume=chat.id).say("And when is the demo?")
-    assert after.requests[0].extends(before.requests[0])
+    history = before.requests[0].messages
+    assert after.requests[0].messages[: len(history)] == history
+    assert after.tools == set()
     assert after.notes == []
     assert headless(rig, "hello").strip() == "OK."
     with open_web(rig) as web:

@@ -3,16 +3,13 @@
 import json
 import threading
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from tests.dsh.model import OVERFLOW, Reply, call
-from tests.dsh.rig import PATIENT
+from tests.dsh.rig import PATIENT, eventually, plugin
 from tests.dsh.scripted_kernel import block
 from tests.dsh.web import open_web
 
-STAGING = {
-    "insert": [{"id": "stage", "name": Path(__file__).with_name("staged_input.mjs").as_uri()}]
-}
+STAGING = plugin("staged_input")
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
     "AAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -81,7 +78,8 @@ def test_a_subagent_gets_its_profile_and_nothing_else(rig, kernel):
     assert steps[0].user_blocks.count("RULES") == 1
     assert "RECALLED" not in steps[0].text
     asked = {"session": steps[0].session_id, "workspace": str(rig.workspace), "subagent": True}
-    assert kernel.bodies("/v1/profile") == [asked | {"settings": {}}]
+    [body] = kernel.bodies("/v1/profile")
+    assert body == asked | {"settings": {}, "receipt": body["receipt"]}
 
 
 def test_a_fork_sends_only_its_own_turns_in_the_browsers_time_zone(rig, kernel):
@@ -92,8 +90,7 @@ def test_a_fork_sends_only_its_own_turns_in_the_browsers_time_zone(rig, kernel):
         fork = web.call("session/fork", sessionId=parent)["sessionId"]
         assert "before the fork" in web.say(fork, "after the fork", "Asia/Shanghai").text
         rig.settle()
-    sent = [message for body in kernel.bodies("/v1/ingest") for message in body["messages"]]
-    forked = [(m["text"], m["at"][-6:]) for m in sent if m["session"] == fork]
+    forked = [(m["text"], m["at"][-6:]) for m in kernel.ingested if m["session"] == fork]
     assert forked == [("after the fork", "+08:00"), ("OK.", "+08:00")]
 
 
@@ -120,6 +117,52 @@ def test_a_refused_message_blocks_nothing_and_a_failing_kernel_is_tried_again(ri
         kernel.status = lambda path, body: 422 if "poison" in json.dumps(body) else 200
         rig.settle()
     assert kernel.stored == ["one", "Reply one.", "Reply two.", "three", "Reply three."]
+
+
+def test_a_turn_that_the_kernel_cannot_take_waits_for_the_next_start_and_blocks_nothing(
+    rig, kernel
+):
+    def sendings(text):
+        return [message["text"] for message in kernel.ingested].count(text)
+
+    kernel.failing = {"set aside"}
+    kernel.status = lambda path, body: 500 if "poison" in json.dumps(body) else 200
+    with rig.start() as dsh:
+        chat = dsh.conversation()
+        chat.say("set aside", "Reply one.")
+        chat.say("poison", "Reply two.")
+        chat.say("three", "Reply three.")
+        eventually(lambda: "Reply three." in kernel.stored and len(rig.markers()) == 2)
+        kernel.recall = block("RECALLED", "m1")
+        assert chat.say("four").recalled == "RECALLED"
+    assert (sendings("set aside"), sendings("poison")) == (1, 0)
+
+    kernel.failing, kernel.status = set(), lambda path, body: 200
+    with rig.start():
+        rig.settle()
+    assert (sendings("set aside"), sendings("poison")) == (2, 1)
+
+
+def test_a_delivery_is_confirmed_only_when_the_model_answered_a_request_that_held_it(rig, kernel):
+    release = threading.Event()
+    with rig.start({"deadlineMs": 1500, "firstDeadlineMs": 60_000}) as dsh:
+        dsh.conversation().say("no notes")
+        kernel.recall = block("RECALLED", "m1")
+        dsh.conversation().say("refused", Reply("Bad key.", status=401), ending="error")
+        chat = dsh.conversation()
+        chat.say("notes")
+        chat.say("filler " * 3000)
+        kernel.profile = block("PROFILE", "f1")
+        assert not chat.say("shadowed", OVERFLOW, "Done.").requests[-1].holds("PROFILE")
+        kernel.status = lambda path, body: release.wait() and 200
+        dsh.conversation().say("late")
+        release.set()
+        rig.settle()
+        dsh.conversation().delegate("delegate", "Review the diff")
+        profiles = [body["receipt"] for body in kernel.bodies("/v1/profile")]
+        eventually(lambda: profiles[-1] in kernel.delivered)
+    turns = [receipt[4:] for receipt in kernel.delivered if receipt not in profiles]
+    assert turns == ["no notes", "notes", "filler filler filler", "delegate"]
 
 
 def test_an_answer_that_comes_late_or_makes_no_sense_adds_nothing(rig, kernel):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from tests.dsh.rig import TIMEOUT, eventually
+from tests.dsh.rig import PATIENT, TIMEOUT, eventually
 
 
 class Web:
@@ -16,8 +16,16 @@ class Web:
         self._client = client
 
     def call(self, method, **request):
+        return self._send(method, {"request": request})
+
+    def command(self, session, line):
+        """Run a slash command, and return its result: {kind, text}."""
+        arguments = {"agentId": session, "line": line, "submittedAttachments": []}
+        return self._send("commands/execute", arguments)["result"]
+
+    def _send(self, method, arguments):
         message = {"type": "client-request", "rpcId": str(uuid.uuid4()), "method": method}
-        message["payload"] = {"args": {"request": request}}
+        message["payload"] = {"args": arguments}
         response = self._client.post(f"/api/{method}", json=message)
         result = response.raise_for_status().json()["result"]
         assert result["ok"], result
@@ -45,9 +53,9 @@ class Web:
 
 
 @contextmanager
-def open_web(rig):
+def open_web(rig, config=PATIENT):
     """Start the web profile and sign in as a browser would."""
-    with rig.command("web", "--no-open", "--port", "0") as process:
+    with rig.command("web", "--no-open", "--port", "0", config=config) as process:
         watchdog = threading.Timer(TIMEOUT, process.kill)
         watchdog.start()
         found = (re.search(r"(http://127\.0\.0\.1:\d+)\S*", line) for line in process.stdout)

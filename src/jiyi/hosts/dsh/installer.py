@@ -101,8 +101,22 @@ def _shell_problems(shell: Path, jiyi_home: Path) -> Iterator[str]:
 
 
 def _shipped() -> dict[str, bytes]:
+    """The shell's files: its modules, and what it must know before any kernel answers."""
+    from jiyi.tools import definitions  # slow to import, and most commands install nothing
+
     folder = resources.files("jiyi.hosts.dsh") / "plugin"
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
+    files = {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
+    words = {"command": _bilingual("dsh.command"), "kernel_down": _bilingual("dsh.kernel_down")}
+    return files | {"tools.json": _json({"tools": definitions()}), "words.json": _json(words)}
+
+
+def _bilingual(key: str) -> str:
+    """The shell cannot tell which language the browser shows."""
+    return f"{say(key, 'en')} {say(key, 'zh')}"
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode() + b"\n"
 
 
 def _copy_shell(shell: Path, jiyi_home: Path) -> None:
@@ -113,7 +127,7 @@ def _copy_shell(shell: Path, jiyi_home: Path) -> None:
         "home": str(jiyi_home.absolute()),
         "installedAt": _read_wiring(shell).get("installedAt", now),
     }
-    files = {**_shipped(), _WIRING_FILE: json.dumps(wiring, indent=2).encode() + b"\n"}
+    files = {**_shipped(), _WIRING_FILE: _json(wiring)}
     shell.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
         _write(shell / name, data)

@@ -13,12 +13,18 @@ const TRANSIENT = [401, 408, 429]
 
 const agent = new Agent()
 
-/** A request that failed. When `final`, sending it again would fail again. */
+/** A request that failed. A kernel that answered gave the `status`, and maybe an `explanation`. */
 export class RequestError extends Error {
-  constructor(code, final = false) {
+  constructor(code, status, explanation) {
     super(code)
     this.code = code
-    this.final = final
+    this.status = status
+    this.explanation = explanation
+  }
+
+  /** Whether sending it again would fail again. */
+  get final() {
+    return this.status >= 400 && this.status < 500 && !TRANSIENT.includes(this.status)
   }
 }
 
@@ -47,7 +53,6 @@ async function send(kernel, method, path, timeout, payload) {
   response.on('error', () => {})
   const status = response.statusCode
   if (status === 200) return response
-  response.destroy()
-  const final = status >= 400 && status < 500 && !TRANSIENT.includes(status)
-  throw new RequestError(`HTTP ${status}`, final)
+  const refusal = await json(response).catch(() => undefined)
+  throw new RequestError(`HTTP ${status}`, status, refusal?.error)
 }

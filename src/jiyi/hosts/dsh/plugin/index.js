@@ -2,12 +2,18 @@
 // memory logic. This file is the boundary: DSH fails the turn on a throw in a pre-step hook and
 // exits on an unhandled rejection, so neither may get past it.
 
+import { Caller } from './caller.js'
+import { memoryCommand } from './command.js'
+import { Deadline } from './deadline.js'
 import { Link } from './link.js'
 import { Markers } from './markers.js'
 import { Outbox } from './outbox.js'
 import { Recaller } from './recall.js'
+import { Receipts } from './receipts.js'
 import { effectiveConfig, loadSettings } from './settings.js'
 import { within } from './time.js'
+import { Tools } from './tools.js'
+import { Withdrawal } from './withdrawal.js'
 
 export const name = 'jiyi'
 
@@ -18,54 +24,73 @@ export async function apply(ctx, config) {
   const warn = (what, error) => report(ctx, what, error)
   try {
     const settings = loadSettings(await effectiveConfig(ctx, config, warn), process.env, warn)
-    start(ctx, settings, warn)
+    start(ctx, assemble(ctx, settings, warn))
   } catch (error) {
     warn('memory is off; run "jiyi doctor"', error)
   }
 }
 
-function start(ctx, settings, warn) {
+function assemble(ctx, settings, warn) {
   const link = new Link(settings, warn)
   const readSession = id => ctx.get('sessionQuery')?.readSession(id)
+  const traceSession = id => ctx.get('sessionQuery')?.traceSession(id)
   const markers = new Markers(settings.home, warn)
   const outbox = new Outbox({ link, markers, readSession, settings, warn })
-  const recaller = new Recaller({ link, outbox, settings, warn })
+  const caller = new Caller({ link, outbox, settings })
+  const tools = new Tools({ caller, settings, warn })
+  const receipts = new Receipts({ link, warn })
+  const recaller = new Recaller({ link, outbox, receipts, tools, settings, warn })
+  const withdrawal = new Withdrawal({ link, outbox, traceSession, warn })
+  return { link, outbox, caller, tools, receipts, recaller, withdrawal, settings, warn }
+}
 
-  async function beforeStep(step, next) {
-    const decision = await next()
-    try {
-      if (decision.kind !== 'enter') return decision
-      const notes = await recaller.notesFor(step, decision.messages)
-      if (notes.length === 0) return decision
-      return { ...decision, messages: [...decision.messages, ...notes] }
-    } catch (error) {
-      warn('recall failed', error)
-      return decision
-    }
-  }
-
-  function onEvent(session, event) {
-    try {
-      if (event.type === 'turn/end') outbox.deliver(session.id)
-      if (event.type === 'compaction/summary') recaller.compacted(session)
-    } catch (error) {
-      warn('capture failed', error)
-    }
-  }
-
-  async function stop() {
-    if (link.connected) await within(FAREWELL_MS, outbox.idle())
-    outbox.close()
-    link.close()
-  }
-
-  // Outermost, so that the history is read after any compaction that other hooks make.
-  ctx.on('agent/pre-step', beforeStep, { prepend: true })
-  ctx.on('session/event', onEvent)
-  ctx.effect(() => stop)
+function start(ctx, shell) {
+  const { link, outbox, tools } = shell
+  // Outermost, so as to run both before and after any compaction that other hooks make.
+  ctx.on('agent/pre-step', (step, next) => beforeStep(shell, step, next), { prepend: true })
+  ctx.on('session/event', (session, event) => onEvent(shell, session, event))
+  ctx.effect(() => () => stop(shell))
+  ctx.inject(['tools'], child => void tools.offer(child))
+  ctx.inject(['commands'], child => void child.commands.register(memoryCommand(shell)))
   // Closed sessions cannot be replayed until DSH can read them, which may be after we connect.
   ctx.inject(['sessionQuery', 'sessionPersistence'], () => void outbox.catchUp())
   link.open(() => outbox.catchUp())
+}
+
+async function beforeStep({ link, withdrawal, recaller, settings, warn }, step, next) {
+  const deadline = new Deadline(link, settings, step.signal)
+  try {
+    // First, or a compaction could copy forgotten text into its summary.
+    if (await withdrawal.before(step, deadline)) recaller.shortened(step.agent.session)
+  } catch (error) {
+    warn('withdrawal failed', error)
+  }
+  const decision = await deadline.excluding(next)
+  try {
+    if (decision.kind !== 'enter') return decision
+    const notes = await recaller.notesFor(step, decision.messages, deadline)
+    if (notes.length === 0) return decision
+    return { ...decision, messages: [...decision.messages, ...notes] }
+  } catch (error) {
+    warn('recall failed', error)
+    return decision
+  }
+}
+
+function onEvent({ outbox, receipts, recaller, warn }, session, event) {
+  try {
+    if (event.type === 'assistant/message') receipts.answered(session)
+    if (event.type === 'turn/end') outbox.deliver(session.id)
+    if (event.type === 'compaction/summary') recaller.shortened(session)
+  } catch (error) {
+    warn('capture failed', error)
+  }
+}
+
+async function stop({ link, outbox, receipts }) {
+  if (link.connected) await within(FAREWELL_MS, Promise.all([outbox.idle(), receipts.idle()]))
+  outbox.close()
+  link.close()
 }
 
 // An error's message may quote what was said, so only its code or class is logged.

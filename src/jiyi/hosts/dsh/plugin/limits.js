@@ -4,6 +4,7 @@ const MESSAGE_BYTES = 256_000
 // Far below the bulk limits, so that a long replay cannot hold up another conversation's turn.
 const BATCH_BYTES = 2_000_000
 const BATCH_MESSAGES = 200
+const LIST_ITEMS = 10_000
 
 /** `body` itself if it fits, or a copy with the start of its `text`, marked `partial`. */
 export function fit(body) {
@@ -32,6 +33,16 @@ export function* batches(messages) {
     bytes = 0
   }
   if (batch.length > 0) yield batch
+}
+
+/** An object of lists as several of the same shape, each short enough for one request. */
+export function* chunks(lists) {
+  const entries = Object.entries(lists)
+  const longest = Math.max(...entries.map(([, list]) => list.length))
+  for (let from = 0; from < longest; from += LIST_ITEMS) {
+    const parts = entries.map(([key, list]) => [key, list.slice(from, from + LIST_ITEMS)])
+    yield Object.fromEntries(parts)
+  }
 }
 
 function head(text, length) {

@@ -52,6 +52,11 @@ export class Link {
     return this.connected
   }
 
+  /** Like `ready`, but rejects when no kernel is there. */
+  async require() {
+    if (!(await this.ready())) throw new RequestError('no kernel')
+  }
+
   /** True once after a start, and once after the loss of a kernel that had been answering. */
   takeColdStart() {
     const cold = this.#cold

@@ -10,6 +10,8 @@ const LONGEST_PAUSE_MS = 60_000
 // A log that cannot be read may belong to another DSH home, so its markers are kept for a while.
 const READ_ATTEMPTS = 3
 const UNREADABLE_KEPT_MS = 30 * 24 * 60 * 60 * 1000
+// After this many internal errors in a row, the messages that cause them are set aside.
+const SERVER_ERRORS = 4
 
 export class Outbox {
   #link
@@ -49,6 +51,17 @@ export class Outbox {
     })
   }
 
+  /** Send the session's marked turns, the one under way included. Never rejects. */
+  flush(id) {
+    this.deliver(id)
+    return this.sent(id)
+  }
+
+  /** Settles when the session's requests so far are over, well or badly. */
+  sent(id) {
+    return this.#conversations.get(id)?.tail
+  }
+
   /** Send the session's marked turns, now or when the kernel is back. */
   deliver(id) {
     const conversation = this.#conversations.get(id)
@@ -82,8 +95,9 @@ export class Outbox {
 
   #conversation(id) {
     if (!this.#conversations.has(id)) {
+      const troubles = { failedReads: 0, serverErrors: 0, setAside: new Set() }
       const tail = Promise.resolve()
-      this.#conversations.set(id, { id, turns: [], behind: false, failedReads: 0, tail })
+      this.#conversations.set(id, { id, turns: [], behind: false, tail, ...troubles })
     }
     return this.#conversations.get(id)
   }
@@ -126,26 +140,34 @@ export class Outbox {
     try {
       const turns = conversation.turns.toSorted((a, b) => a.seq - b.seq)
       const read = turns.map(turn => ({ turn, ...markedTurn(log, turn) }))
-      for (const batch of batches(read.flatMap(({ messages }) => messages))) {
-        await this.#ingest(batch)
+      const isSetAside = ({ ref }) => conversation.setAside.has(ref)
+      const owed = read.flatMap(({ messages }) => messages).filter(message => !isSetAside(message))
+      for (const batch of batches(owed)) await this.#ingest(conversation, batch)
+      for (const { turn, messages, ended } of read) {
+        if (ended) this.#settle(conversation, turn, { keepMarker: messages.some(isSetAside) })
       }
-      for (const { turn, ended } of read) {
-        if (ended) this.#settle(conversation, turn)
-      }
+      conversation.serverErrors = 0
       this.#backoff.reset()
     } catch (error) {
+      if (error.status === 500) conversation.serverErrors++
       conversation.behind = true
       throw error
     }
   }
 
-  async #ingest(messages) {
+  async #ingest(conversation, messages) {
     try {
-      await this.#link.post('/v1/ingest', { messages, settings: this.#settings })
+      const reply = await this.#link.post('/v1/ingest', { messages, settings: this.#settings })
+      for (const ref of reply.failed ?? []) conversation.setAside.add(ref)
     } catch (error) {
-      if (!error.final) throw error
-      if (messages.length === 1) return this.#warn('the kernel refused a message', error)
-      for (const message of messages) await this.#ingest([message])
+      const stuck = error.status === 500 && conversation.serverErrors >= SERVER_ERRORS
+      if (!error.final && !stuck) throw error
+      if (messages.length > 1) {
+        for (const message of messages) await this.#ingest(conversation, [message])
+        return
+      }
+      if (stuck) conversation.setAside.add(messages[0].ref)
+      this.#warn('the kernel did not take a message', error)
     }
   }
 
@@ -166,9 +188,10 @@ export class Outbox {
     }
   }
 
-  #settle(conversation, turn) {
+  /** Be done with a turn. A marker that is kept brings it back at DSH's next start. */
+  #settle(conversation, turn, { keepMarker = false } = {}) {
     conversation.turns = conversation.turns.filter(other => other !== turn)
-    this.#markers.remove(turn)
+    if (!keepMarker) this.#markers.remove(turn)
   }
 }
 

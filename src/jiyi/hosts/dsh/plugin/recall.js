@@ -1,8 +1,10 @@
 // Before each step: hand what the user said to the kernel, and get the notes for the model.
 
+import { randomUUID } from 'node:crypto'
+
 import { RequestError } from './http.js'
 import { fit } from './limits.js'
-import { isoTime, within } from './time.js'
+import { isoTime } from './time.js'
 import * as transcript from './transcript.js'
 
 // Of a cold start's deadline, this much is kept for the search that follows the encoder's load.
@@ -11,24 +13,29 @@ const SEARCH_RESERVE_MS = 1000
 export class Recaller {
   #link
   #outbox
+  #receipts
+  #tools
   #settings
   #warn
-  /** Sessions that have asked for their profile since they began or were last compacted. */
+  /** Sessions that have asked for their profile since their history last lost a part. */
   #asked = new WeakSet()
 
-  constructor({ link, outbox, settings, warn }) {
+  constructor({ link, outbox, receipts, tools, settings, warn }) {
     this.#link = link
     this.#outbox = outbox
+    this.#receipts = receipts
+    this.#tools = tools
     this.#settings = settings
     this.#warn = warn
   }
 
-  compacted(session) {
+  /** A compaction or a withdrawal may have taken the profile. */
+  shortened(session) {
     this.#asked.delete(session)
   }
 
   /** The messages to add to a step whose new input is `input`. Returns by the deadline. */
-  async notesFor({ agent: { session }, step, signal }, input) {
+  async notesFor({ agent: { session }, step }, input, deadline) {
     // DSH ends a turn that opens with no input; a note would make it call the model.
     if (step === 1 && input.length === 0) return []
     const subagent = transcript.isSubagent(session)
@@ -37,13 +44,14 @@ export class Recaller {
     if (said.length === 0 && !this.#lacksProfile(session)) return []
     this.#asked.add(session)
 
-    const job = this.#newJob(session)
+    const job = { session, deadline, over: false, profile: [], recall: [], receipts: [] }
     const asking = this.#ask(job, said).catch(error => {
       this.#warn('no recall for this turn', error)
       if (said.length > 0) this.#outbox.deliver(session.id)
     })
-    await within(job.left(), asking, signal)
+    await deadline.wait(asking)
     job.over = true
+    this.#receipts.expect(session, job.receipts)
     return [...job.profile, ...job.recall]
   }
 
@@ -51,18 +59,10 @@ export class Recaller {
     return !this.#asked.has(session) && !transcript.given(session.deriveMessages()).profile
   }
 
-  #newJob(session) {
-    const { deadlineMs, firstDeadlineMs } = this.#settings
-    const cold = this.#link.takeColdStart()
-    const endsAt = performance.now() + (cold ? Math.max(firstDeadlineMs, deadlineMs) : deadlineMs)
-    const left = () => endsAt - performance.now()
-    return { session, cold, left, over: false, profile: [], recall: [] }
-  }
-
   async #ask(job, said) {
-    if (!(await this.#link.ready())) throw new RequestError('no kernel')
+    await this.#link.require()
     // What other conversations still owe may be just what this one asks about.
-    await within(job.left() / 2, this.#outbox.catchUp())
+    await job.deadline.wait(this.#outbox.catchUp(), 1 / 2)
     await this.#outbox.inOrder(job.session.id, async () => {
       if (said.length === 0) await this.#askProfile(job)
       for (const message of said) await this.#askTurn(job, message)
@@ -70,7 +70,7 @@ export class Recaller {
   }
 
   async #askTurn(job, message) {
-    const { session } = job
+    const { session, deadline } = job
     const zone = message.source.clientTimeZone
     const given = transcript.given([...session.deriveMessages(), ...job.profile, ...job.recall])
     const body = {
@@ -79,21 +79,28 @@ export class Recaller {
       visible_since: isoTime(transcript.visibleSince(session), zone),
       forked_from: transcript.forkedFrom(session),
       profile: !given.profile,
-      wait_ms: job.cold ? Math.max(0, Math.floor(job.left() - SEARCH_RESERVE_MS)) : 0,
+      wait_ms: deadline.cold ? Math.max(0, Math.floor(deadline.left() - SEARCH_RESERVE_MS)) : 0,
       settings: this.#settings.forKernel,
     }
-    const { profile, recall } = await this.#post(job, '/v1/turn', fit(body))
-    if (!given.profile) job.profile.push(...transcript.notes('profile', profile))
-    job.recall.push(...transcript.notes('recall', recall))
+    const reply = await this.#post(job, '/v1/turn', fit(body))
+    this.#tools.follow(reply.switched_off)
+    const profile = given.profile ? [] : transcript.notes('profile', reply.profile)
+    const recall = transcript.notes('recall', reply.recall)
+    job.profile.push(...profile)
+    job.recall.push(...recall)
+    const notes = [...profile, ...recall]
+    if (reply.receipt) job.receipts.push(carried(reply.receipt, notes.length ? notes : [message]))
   }
 
   async #askProfile(job) {
     const { id, header } = job.session
     const subagent = transcript.isSubagent(job.session)
     const settings = this.#settings.forKernel
-    const body = { session: id, workspace: header.cwd, subagent, settings }
+    const receipt = randomUUID()
+    const body = { session: id, workspace: header.cwd, subagent, receipt, settings }
     const profile = await this.#post(job, '/v1/profile', body)
     job.profile.push(...transcript.notes('profile', profile))
+    job.receipts.push(carried(receipt, job.profile))
   }
 
   #post(job, path, body) {
@@ -101,4 +108,8 @@ export class Recaller {
     if (job.over) throw new RequestError('deadline')
     return this.#link.post(path, body)
   }
+}
+
+function carried(receipt, messages) {
+  return { receipt, carriers: messages.map(message => message.id) }
 }

@@ -10,37 +10,50 @@ const ROW_ID = 'jiyi'
 const YES = ['true', 'yes', 'on', '1']
 const NO = ['false', 'no', 'off', '0']
 
+const SWITCH = { fallback: true, parse: flag }
 const OWN = {
   deadline_ms: { fallback: 400, parse: wholeNumber(50, 10_000) },
   first_deadline_ms: { fallback: 5000, parse: wholeNumber(50, 60_000) },
-  auto_start: { fallback: true, parse: flag },
+  auto_start: SWITCH,
 }
 
 export function loadSettings(config, env, warn) {
-  // Written by `jiyi install dsh`, beside this file.
-  const wiring = readObject(new URL('install.json', import.meta.url))
+  const wiring = installed('install.json')
+  const { tools } = installed('tools.json') ?? { tools: [] }
   const home = absolute(env.JIYI_HOME?.trim() || wiring.home)
   const saved = readObject(join(home, 'settings.json')) ?? {}
   const given = Object.entries(config).map(([key, value]) => [snakeCase(key), value])
   const configured = Object.fromEntries(given)
 
-  function own(key) {
-    for (const value of [env[`JIYI_${key.toUpperCase()}`], configured[key], saved[key]]) {
+  /** The first good value of `key` among the environment, the config and `weaker`. */
+  function lookUp(key, parse, weaker) {
+    for (const value of [env[`JIYI_${key.toUpperCase()}`], configured[key], weaker]) {
       if (value === undefined || value === null || value === '') continue
-      const parsed = OWN[key].parse(value)
+      const parsed = parse(value)
       if (parsed !== undefined) return parsed
       warn(`ignored a bad value of ${key}`)
     }
-    return OWN[key].fallback
+    return undefined
   }
 
+  function own(key, { parse, fallback } = OWN[key]) {
+    return lookUp(key, parse, saved[key]) ?? fallback
+  }
+
+  const switches = [...new Set(tools.flatMap(tool => tool.switches))]
+  // The kernel reads settings.json itself; passing that on would hide later changes to it.
+  const chosen = switches.map(name => [name, lookUp(name, flag)])
+  const others = given.filter(([key]) => !Object.hasOwn(OWN, key))
   return {
     home,
     python: wiring.python,
+    tools,
+    words: installed('words.json'),
     deadlineMs: own('deadline_ms'),
     firstDeadlineMs: own('first_deadline_ms'),
     autoStart: own('auto_start'),
-    forKernel: Object.fromEntries(given.filter(([key]) => !Object.hasOwn(OWN, key))),
+    switchedOff: switches.filter(name => !own(name, SWITCH)),
+    forKernel: Object.fromEntries([...others, ...chosen]),
   }
 }
 
@@ -63,6 +76,11 @@ async function profileRows(ctx) {
   // DSH's own parser, which only its loader can find from here.
   const { loadOptionalPatches } = await ctx.get('loader').import('@deepseek-ai/dsh-app-boot')
   return loadOptionalPatches('dsh', path)
+}
+
+/** A file that `jiyi install dsh` wrote beside this one. */
+function installed(name) {
+  return readObject(new URL(name, import.meta.url))
 }
 
 function absolute(path) {

@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto'
 import { isoTime } from './time.js'
 
 const SOURCE = 'plugin:jiyi'
+const TURN_EDGES = ['turn/start', 'turn/end']
 const ANSWERED = ['completed', 'max-tokens']
 // DSH writes this in the user's name when a goal has attachments.
 const GOAL_CAPTION = 'Reference attachments for the goal objective.'
@@ -23,6 +24,24 @@ export function isSpeech(message) {
 /** Whether this input makes its turn part of the conversation, unlike a schedule or a goal. */
 export function isConversation(message) {
   return ['user', 'subagent-settled'].includes(message.source?.kind)
+}
+
+export function isNote(message) {
+  return message.source?.kind === SOURCE
+}
+
+export function isAnswer(event) {
+  return event.type === 'assistant/message'
+}
+
+/** The conversation as the kernel's `agent` argument describes it. */
+export function describeAgent(session) {
+  return {
+    session: session.id,
+    workspace: session.header.cwd,
+    said: isSubagent(session) ? [] : saidInTurn(session),
+    seen: given(session.deriveMessages()).ids,
+  }
 }
 
 /** The event that opened the turn under way. */
@@ -57,7 +76,7 @@ export function readTurn(header, events) {
     const { type, data, time } = event
     if (type === 'turn/start' && event !== events[0]) return { messages, ended: true }
     if (precedesStep(event)) takenUp = time
-    if (type === 'assistant/message') reply = event
+    if (isAnswer(event)) reply = event
     if (type === 'user/message' && isSpeech(data)) {
       zone = data.source.clientTimeZone
       messages.push({ ...record(header, data, takenUp, zone), role: 'user' })
@@ -75,14 +94,18 @@ export function readTurn(header, events) {
 export function notes(name, block) {
   // Anything that DSH cannot log would fail the turn, out of our reach.
   if (typeof block.text !== 'string' || block.text === '') return []
-  // DSH may upload `source` to the provider, so it holds ids only.
-  const source = { kind: SOURCE, block: name, ids: block.items.map(item => String(item.id)) }
-  return [{ id: randomUUID(), role: 'user', content: [{ type: 'text', text: block.text }], source }]
+  const ids = block.items.map(item => String(item.id))
+  return [note(name, block.text, ids)]
+}
+
+/** The message that stands in for what was withdrawn. */
+export function stub(text) {
+  return note('withdrawn', text, [])
 }
 
 /** What Jiyi has given among `messages`: the ids of the items, and whether a profile. */
 export function given(messages) {
-  const sources = messages.map(message => message.source).filter(source => source?.kind === SOURCE)
+  const sources = messages.filter(isNote).map(message => message.source)
   return {
     ids: [...new Set(sources.flatMap(source => source.ids))],
     profile: sources.some(source => source.block === 'profile'),
@@ -105,6 +128,20 @@ export function forkedFrom(session) {
   if (!parentSession || !session.inheritedEventCount) return undefined
   const { time } = session.eventAt(session.inheritedEventCount - 1)
   return { session: parentSession, until: isoTime(time) }
+}
+
+function note(block, text, ids) {
+  // DSH may upload `source` to the provider, so it holds ids only.
+  const source = { kind: SOURCE, block, ids }
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
+}
+
+/** The ids of the user's messages in the turn under way. Between turns there are none. */
+function saidInTurn(session) {
+  const edge = lastEvent(session, session.seq, ({ type }) => TURN_EDGES.includes(type))
+  if (edge?.type !== 'turn/start') return []
+  const messages = session.snapshotEvents(edge.seq).filter(({ type }) => type === 'user/message')
+  return messages.filter(({ data }) => isSpeech(data)).map(({ data }) => data.id)
 }
 
 function textOf(message) {
