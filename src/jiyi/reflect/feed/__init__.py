@@ -1,0 +1,1 @@
+"""News from the addresses that the owner added, sifted on this machine and never stored."""

@@ -1,0 +1,1 @@
+"""Spaced repetition over facts. Questions are derived, never stored, and graded by rule."""
