@@ -21,7 +21,8 @@ class Backlog:
     """The store itself says what is left, so the work resumes after any restart."""
 
     def __init__(self, database: Database, minds: Minds, model: Model | None) -> None:
-        self.worker = Worker(self._step)
+        self.worker = Worker()
+        self.worker.add(self._step)
         self._database = database
         self._minds = minds
         self._model = model

@@ -18,19 +18,36 @@ _QUIET_SECONDS = 0.01
 #: Under constant load the work still creeps forward: a short slice after each long wait.
 _LONGEST_YIELD_SECONDS, _SLICE_SECONDS = 2, 0.02
 _RETRY_SECONDS = 10
+#: Some chores fall due by the clock.
+_LONGEST_SLEEP_SECONDS = 300
+
+#: Does a little work, and returns False when none is left. It is asked after every write, so it
+#: must find that out cheaply, and it must not wait for the network.
+Chore = Callable[[], bool]
 
 
 class Worker:
-    def __init__(self, step: Callable[[], bool]) -> None:
-        """`step` does a little work, and returns False when none is left."""
-        self.error: str | None = None
-        self._step = step
+    def __init__(self) -> None:
+        self._chores: list[Chore] = []
+        self._errors: dict[Chore, str] = {}
         self._wanted = threading.Event()
         self._stopping = threading.Event()
         self._counting = threading.Lock()
         self._last_call = self._slice_ends = -math.inf
         self._callers = 0
         self._thread = threading.Thread(target=self._run, name="jiyi-worker", daemon=True)
+
+    @property
+    def error(self) -> str | None:
+        """Why a chore failed, until it has next succeeded."""
+        return next(iter(self._errors.copy().values()), None)
+
+    def is_stopping(self) -> bool:
+        return self._stopping.is_set()
+
+    def add(self, *chores: Chore) -> None:
+        self._chores += chores
+        self.wake()
 
     def start(self) -> None:
         self._thread.start()
@@ -73,15 +90,24 @@ class Worker:
             self._wanted.clear()
             self._work()
             if not self._stopping.is_set():
-                self._wanted.wait(_RETRY_SECONDS if self.error else None)
+                self._wanted.wait(_RETRY_SECONDS if self.error else _LONGEST_SLEEP_SECONDS)
 
     def _work(self) -> None:
+        """The chores take turns, a step each. One that fails sits out the rest of the pass."""
+        chores = list(self._chores)
+        while any(outcomes := [self._step(chore) for chore in chores]):
+            chores = [x for x, busy in zip(chores, outcomes, strict=True) if busy is not None]
+
+    def _step(self, chore: Chore) -> bool | None:
+        self.give_way()
+        if self.is_stopping():
+            return False
         try:
-            self.give_way()
-            while not self._stopping.is_set() and self._step():
-                self.give_way()
+            is_busy = chore()
         except Exception as error:  # the thread must outlive any one failure
-            self.error = str(error) if isinstance(error, JiyiError) else type(error).__name__
+            is_ours = isinstance(error, JiyiError)
+            self._errors[chore] = str(error) if is_ours else type(error).__name__
             log.exception("Background work failed")
-        else:
-            self.error = None
+            return None
+        self._errors.pop(chore, None)
+        return is_busy

@@ -23,6 +23,7 @@ from jiyi.mind.backlog import Backlog
 from jiyi.mind.failures import failure, success
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import Minds, decide
+from jiyi.mind.worker import Chore
 from jiyi.paths import default_home
 from jiyi.search.query import Query, read_query
 from jiyi.settings import load_settings
@@ -59,6 +60,7 @@ class Core:
         self._backlog = Backlog(self._database, self._minds, model)
         source = self._encoder_source if background else None
         self._loader = EncoderLoader(model, source, self._backlog.use_encoder)
+        self._backlog.worker.add(*self._chores())
         if background:
             self._backlog.worker.start()
 
@@ -90,6 +92,10 @@ class Core:
     def wait_for_encoder(self, seconds: float = 60) -> None:
         """Wait while an encoder that is already downloaded loads."""
         self._loader.wait(seconds)
+
+    def _chores(self) -> list[Chore]:
+        """Further work for the background, asked for once. Extend it through `super()`."""
+        return []
 
     def _query(self, user: str, text: str, at: datetime) -> Query:
         with self._encoding(user, text, at) as query:
