@@ -101,6 +101,43 @@ class Origin(BaseModel):
     ref: Name
 
 
+class Ending(BaseModel):
+    """Says that a reply ends its turn, which is then digested, and what the turn did."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    tools: Annotated[list[Name], Field(max_length=50)] = []
+    files: Annotated[list[Name], Field(max_length=50)] = []
+    #: The host's names for the model that answered, which is the one to distil the turn.
+    provider: Name | None = None
+    model: Name | None = None
+
+
+class Compaction(BaseModel):
+    """Says that a message is a host's summary of the conversation so far."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    #: The refs of the messages that it covers, and the ids of the items that were given there.
+    covers: Ids
+    given: Ids = []
+
+
+Failure = Literal["cut_off", "malformed", "timeout", "rate_limited", "refused", "unreachable"]
+
+
+class Answer(BaseModel):
+    """What came of a call to a language model."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: Text = ""
+    failure: Failure | None = None
+    #: In and out together, as the provider counted them.
+    tokens: Annotated[int, Field(ge=0, le=10**7)] | None = None
+    retry_after_s: Annotated[int, Field(ge=0, le=86_400)] = 0
+
+
 class NewMessage(BaseModel):
     """Something that was said. Storing the same `ref` again in a session changes nothing."""
 
@@ -117,5 +154,7 @@ class NewMessage(BaseModel):
     tags: Annotated[list[Tag], Field(max_length=16)] = []
     #: The client has cut it short.
     partial: bool = False
+    ending: Ending | None = None
+    compaction: Compaction | None = None
 
     _without_blanks = model_validator(mode="before")(without_blanks)

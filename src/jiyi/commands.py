@@ -119,8 +119,7 @@ class _Chat:
         return say("chat.resumed")
 
     def _waiting(self) -> list[Proposal]:
-        workspace = self.agent.workspace
-        return self.memory.proposals(user=self.user, workspace=workspace, limit=1000).proposals
+        return self.memory.proposals(user=self.user, beside=self.agent, limit=1000).proposals
 
     def _named(self, words: list[str]) -> list[str]:
         waiting, ids = self._waiting(), []

@@ -24,6 +24,8 @@ SWITCHES = (
 )  # fmt: skip
 #: A kernel reads these once, when it starts.
 NEED_RESTART = ("encoder",)
+#: Where words may be sent or written is not a request's to say.
+_OWNERS_ONLY = ("llm_url", "llm_key", "feeds", "exports_folder")
 
 
 def _from_json(value: Any) -> Any:
@@ -47,6 +49,16 @@ class Settings(BaseModel):
     profile_quotas: Quotas = {
         "identity": 35, "preference": 35, "rule": 35, "promise": 25, "debt": 15, "note": 15,
     }  # fmt: skip
+    digest_min_chars: int = Field(60, ge=0, le=100_000)
+    distill_every: int = Field(8, ge=1, le=64)
+    distill_depth: int = Field(2, ge=1, le=3)
+    llm_daily_tokens: int = Field(100_000, ge=0, le=10**9)
+    llm_timeout_s: int = Field(120, ge=1, le=3000)
+    llm_provider: str = ""
+    llm_model: str = ""
+    llm_url: str = Field("", pattern=r"^(?:https?://[!-~]+)?$")
+    #: Never shown again, in any reply.
+    llm_key: str = Field("", pattern=r"^[!-~]*$", exclude=True, repr=False)
     exports_folder: str = ""
     feeds: Annotated[list[str], Field(max_length=20), BeforeValidator(_from_json)] = []
     feed_days: int = Field(7, ge=1, le=90)
@@ -79,7 +91,7 @@ class Settings(BaseModel):
             if name not in Settings.model_fields:
                 log.warning("A host's setting was ignored: its name is unknown")
                 continue
-            if os.environ.get(variable_for(name)):
+            if name in _OWNERS_ONLY or os.environ.get(variable_for(name)):
                 continue
             try:
                 settings = self.model_validate({**settings.model_dump(), name: value})

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from jiyi.arguments import NewMessage
+from jiyi.arguments import Ending, NewMessage
 from jiyi.capture.claims import read_claims
 from jiyi.capture.secrets import redact
 from jiyi.clock import now, offset_seconds, to_micros
@@ -39,6 +39,7 @@ class Draft:
     screened_for: frozenset[int] = frozenset()
     workspace: Workspace | None = None
     cites: Sequence[Span] = ()
+    ending: Ending | None = None
 
 
 def draft_messages(
@@ -83,6 +84,7 @@ def draft_messages(
         drafts.append(_draft(message, clean.fingerprints))
         drafts[-1].screened_for = known_secrets
         drafts[-1].workspace = workspace
+        drafts[-1].ending = each.ending if each.role == "assistant" else None
     return drafts
 
 

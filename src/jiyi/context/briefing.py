@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy import Connection
 
 from jiyi.context.conversation import Conversation
+from jiyi.context.dreams import dream_for
 from jiyi.context.frame import joined
 from jiyi.context.profile import Profile, Wish, persona_block, profile_for
 from jiyi.context.questions import next_question
@@ -27,6 +28,7 @@ class Briefing:
     reasons: list[Item] = field(default_factory=list)
     #: These are given once only, which the caller has to record.
     question: Question | None = None
+    dream: str | None = None
     reminders: list[Fact] = field(default_factory=list)
 
 
@@ -72,6 +74,9 @@ def brief(
     if question and recall.add_question(question):
         briefing.question = question
     recall.add_relevant()
+    dream = dream_for(connection, conversation, query) if may_ask and settings.dream else None
+    if dream and recall.add_dream(dream):
+        briefing.dream = dream.id
     briefing.recall = joined(persona, recall.block())
     briefing.reasons = [Item(hit.id, "changed", 0) for hit in persona.items] + recall.reasons
     return briefing

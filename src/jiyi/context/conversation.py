@@ -12,6 +12,7 @@ from jiyi.context.viewpoint import Viewpoint
 from jiyi.facts import Fact
 from jiyi.results.records import Hit
 from jiyi.search.arrays import Mask
+from jiyi.search.index import KINDS
 from jiyi.search.query import Query
 from jiyi.search.terms import everyday_terms, terms_of
 from jiyi.search.vectors import as_floats, quantize
@@ -44,13 +45,16 @@ class Conversation:
         return not self.viewpoint.confined and self.viewpoint.session != DEFAULT_SESSION
 
     def unseen_passages(self) -> Mask:
-        allowed = self.viewpoint.passages()
+        allowed, index = self.viewpoint.passages(), self.viewpoint.mind.index
         if self._history_is_visible:
             allowed &= ~self._said_in(self.viewpoint.session, self.visible_since)
+        if self.visible_since:  # after a compaction the model has the summary, whatever its time
+            here = np.flatnonzero(index.in_session(self.viewpoint.session or ""))
+            allowed[here[index.kind[here] == KINDS["summary"]]] = False
         if fork := self.forked_from:
             allowed &= ~self._said_in(fork.session, self.visible_since, fork.until)
         if self.current:
-            allowed[self.viewpoint.mind.index.rows_of([self.current.serial])] = False
+            allowed[index.rows_of([self.current.serial])] = False
         return allowed
 
     def following_on(self, connection: Connection, query: Query) -> Query:

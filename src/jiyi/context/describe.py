@@ -9,6 +9,7 @@ from jiyi.capture.subject import TOPICS
 from jiyi.clock import now
 from jiyi.context.viewpoint import subject_of
 from jiyi.facts import Fact
+from jiyi.mind.built import BUILT, ON_FACTS, is_outdated, sources_of
 from jiyi.mind.importance import ANCHOR, weight
 from jiyi.mind.mind import Mind
 from jiyi.results import records as results
@@ -89,10 +90,13 @@ def message_hit(
         workspace=message.workspace,
         sphere="life" if passage["life"] else "work",
         topic=TOPICS[passage["topic"]],
-        outdated=outdated,
+        outdated=outdated or (message.kind in BUILT and is_outdated(mind, message)),
         partial=message.partial,
-        dates=_relative_dates(text, at) if passage["first_day"] else (),
+        dates=_relative_dates(text, at)
+        if passage["first_day"] and message.kind not in ON_FACTS
+        else (),
         state=_state_of(mind, message),
+        sources=sources_of(message),
     )
 
 
@@ -132,7 +136,9 @@ def newest_source(mind: Mind, fact: Fact) -> Message:
 def _state_of(mind: Mind, record: Message) -> State:
     if record.id in mind.states.archived:
         return "archived"
-    return mind.states.review_of(record, now()) if record.kind == "proposal" else "active"
+    return (
+        mind.states.review_of(record, now()) if record.kind in ("proposal", "dream") else "active"
+    )
 
 
 def _relative_dates(text: str, at: datetime) -> tuple[Dated, ...]:

@@ -33,6 +33,9 @@ def search(
     mind = viewpoint.mind
     allowed = searchable(connection, viewpoint)
     filters.apply(mind.index, allowed)
+    if kind == "dream":
+        dreams = HitMaker(connection, viewpoint).visible(mind.shelf.all("dream"))
+        allowed[mind.index.rows_of([each.serial for each in dreams])] = True
     if kind is not None:
         allowed &= _of_kind(viewpoint, kind)
     ranking = rank(mind.index, query, allowed, limit, mind.weights(query))
@@ -59,6 +62,8 @@ def _of_kind(viewpoint: Viewpoint, kind: str) -> Mask:
     mind, index = viewpoint.mind, viewpoint.mind.index
     if kind == "message":
         return index.of_kind("message", "statement")
+    if kind == "digest":
+        return index.of_kind("digest", "summary")
     serials = [
         mind.biographies.sources[source.message_id].serial
         for fact in viewpoint.facts()

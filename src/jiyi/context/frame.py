@@ -21,7 +21,7 @@ _LINE_BREAK = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029][\s\x00-\x1f]*")
 
 _ROLES = ("user", "assistant", "guest")
 #: The kinds that a line names, as they are not what someone said in conversation.
-_SAID_TO_BE = ("project",)
+_SAID_TO_BE = ("project", "digest", "note", "scene", "portrait", "dream")
 
 
 def inert(text: str) -> str:
@@ -84,7 +84,7 @@ def as_given(hit: Hit) -> Hit:
 def line_for(hit: Hit, language: Language) -> str:
     """One dated, attributed line for a hit that is already `as_given`."""
     who = say(f"block.{hit.by}", language) if hit.by in _ROLES else _name(hit.by)
-    if hit.kind in _SAID_TO_BE:
+    if hit.kind in _SAID_TO_BE and (hit.kind, hit.by) != ("note", "user"):
         who = say(f"block.{hit.kind}_by", language, who=who)
     notes = [note for note in ("outdated", "partial") if getattr(hit, note)]
     marks = "".join(say(f"block.{note}", language) for note in notes)

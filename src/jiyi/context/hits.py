@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from jiyi.context.describe import fact_hit, kind_name, message_hit
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.facts import Fact, Person
+from jiyi.mind.built import ON_FACTS, is_outdated, sources_of
 from jiyi.results.records import Hit
 from jiyi.store.batches import in_batches
 from jiyi.store.messages import Message
@@ -65,6 +66,10 @@ class HitMaker:
             each for each, first in zip(known, passages, strict=True) if self._sees(each, first)
         ]
 
+    def standing(self, records: Iterable[Message]) -> list[Message]:
+        """The visible ones, less those that were built on something that has changed."""
+        return [each for each in self.visible(records) if not is_outdated(self._mind, each)]
+
     def whole_at(self, rows: list[int]) -> Iterator[tuple[int, Hit]]:
         """The records that hold these rows, uncut, as far as the viewpoint may see them."""
         self._read(rows)
@@ -94,7 +99,9 @@ class HitMaker:
             return
         closed = [fact for fact in stated or self._repeated(message, text) if fact.until]
         hit = message_hit(self._mind, message, passage, text, score, outdated=bool(closed))
-        yield Found(hit, row, self._successors(person, closed))
+        # What was built on something that has changed is no history, but a wrong summary.
+        if not (hit.outdated and hit.sources):
+            yield Found(hit, row, self._successors(person, closed))
 
     def _repeated(self, message: Message, text: str) -> list[Fact]:
         """The facts, since closed, that the assistant repeated while they held."""
@@ -117,8 +124,14 @@ class HitMaker:
     def _sees(self, message: Message, passage: np.void) -> bool:
         if message.kind == "persona" and not self._viewpoint.everywhere:
             return False  # it is given as it is, and is nothing for a model to look up or name
+        if message.kind in ON_FACTS and not self._sees_sources(message):
+            return False
         travels, life = bool(passage["travels"]), bool(passage["life"])
         return self._viewpoint.sees_message(message, travels=travels, life=life)
+
+    def _sees_sources(self, built: Message) -> bool:
+        facts = (source for source in sources_of(built) if "." in source)
+        return self._viewpoint.everywhere or all(map(self._viewpoint.fact, facts))
 
     def _was_read(self, row: int) -> bool:
         """False if there is no such row, or another process has just erased its message."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Literal, NamedTuple, Self, cast, get_args
 
 import numpy as np
@@ -14,18 +15,19 @@ from jiyi.context.hits import HitMaker
 from jiyi.context.viewpoint import Viewpoint, subject_of
 from jiyi.errors import InvalidInputError
 from jiyi.facts import Fact
+from jiyi.mind.built import is_outdated
 from jiyi.mind.importance import ANCHOR
+from jiyi.mind.shelf import SHELVED
 from jiyi.results.records import FactKind, Hit, Kind, Listing
 from jiyi.search.arrays import Mask, Rows
 from jiyi.search.filters import Filters
-from jiyi.search.index import KINDS
 from jiyi.store.messages import RecordKind
 
 #: "protected" is the anchors and the health facts.
 Listed = Literal["fact", "protected", Kind]
 Standing = Literal["active", "outdated", "archived"]
 
-_CURSOR = re.compile(r"(\d{1,18}):(-?\d{1,18}):(-?\d{1,18}):(\d{1,9})")
+_CURSOR = re.compile(r"(\d{1,18})x(-?\d{1,18})x(\d{1,18})x(\d{1,9})")
 #: The time of a record, the serial of its message and its number there. Larger is newer.
 Key = tuple[int, int, int]
 
@@ -43,7 +45,7 @@ class _Cursor(NamedTuple):
         return cls(serial, (last[0], last[1], last[2]))
 
     def __str__(self) -> str:
-        return ":".join(map(str, (self.serial, *self.last)))
+        return "x".join(map(str, (self.serial, *self.last)))
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ class Lister:
         start = _Cursor.read(cursor) if cursor else newest
         is_of_facts = self.kind in ("fact", "protected", *get_args(FactKind))
         keyed, total = (self._facts if is_of_facts else self._records)(start, limit + 1)
+        if self.kind == "note":  # the assistant's notes share the name
+            notes, count = self._records(start, limit + 1)
+            keyed, total = sorted(keyed + notes, key=itemgetter(0), reverse=True), total + count
         following = _Cursor(start.serial, keyed[limit - 1][0]) if len(keyed) > limit else None
         return Listing([hit for _, hit in keyed[:limit]], total, following and str(following))
 
@@ -73,7 +78,7 @@ class Lister:
             opened = sources[message_id]
             if opened.serial <= start.serial and self._stood_so(fact, start.serial):
                 keyed.append(((opened.at, opened.serial, int(number)), fact))
-        later = sorted((each for each in keyed if each[0] < start.last), key=lambda x: x[0])
+        later = sorted((each for each in keyed if each[0] < start.last), key=itemgetter(0))
         return [(key, fact_hit(mind, fact, 0)) for key, fact in later[::-1][:count]], len(keyed)
 
     def _fact_test(self) -> Callable[[Fact], bool]:
@@ -114,19 +119,23 @@ class Lister:
 
     def _chosen_rows(self) -> Mask:
         viewpoint, index = self.viewpoint, self.viewpoint.mind.index
-        if self.kind not in KINDS or self.standing == "outdated":
-            return np.zeros(index.size, np.bool_)
-        chosen = index.openings() & index.of_kind(self.kind)
+        kinds = ("digest", "summary") if self.kind == "digest" else (self.kind,)
+        chosen = index.openings() & index.of_kind(*kinds)
         self.filters.apply(index, chosen)
         archived = index.archived[: index.size]
         if self.standing == "archived":
             return chosen & archived
-        # What is never recalled has no reach in the index, so it is asked for one by one.
-        reaching = viewpoint.passages()
+        if self.kind not in SHELVED:
+            return chosen & viewpoint.passages() & ~archived & (self.standing == "active")
+        # These have rules of reach of their own, so they are asked for one by one.
         shelved = viewpoint.mind.shelf.all(cast("RecordKind", self.kind))
-        seen = HitMaker(self.connection, viewpoint).visible(shelved)
-        reaching[index.first_rows([record.serial for record in seen])] = True
-        return chosen & reaching & ~archived
+        serials = [
+            each.serial
+            for each in HitMaker(self.connection, viewpoint).visible(shelved)
+            if is_outdated(viewpoint.mind, each) == (self.standing == "outdated")
+        ]
+        mask: Mask = chosen & ~archived & np.isin(index.serial[: index.size], serials)
+        return mask
 
     def _visible(self, rows: Rows, count: int) -> list[tuple[Key, Hit]]:
         index, maker = self.viewpoint.mind.index, HitMaker(self.connection, self.viewpoint)

@@ -1,5 +1,6 @@
 """The recall block: what this one message needs from the past, and often nothing."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -31,6 +32,7 @@ _QUESTION_WORDS = 200
 _SHORTEST_LINE = 60
 _MOST_REMINDERS = 3
 _SIGNALS_NOTED = 3
+_FILE_NAME = re.compile(r"\w\.[a-z]{1,5}\b|\w/\w", re.ASCII)
 
 
 class Recall:
@@ -93,6 +95,10 @@ class Recall:
         )
         return self._writer.add(line)
 
+    def add_dream(self, dream: Hit) -> bool:
+        self._add("dream", dream)
+        return self._repeats.holds(dream)
+
     def add_relevant(self) -> None:
         query, index = self._query, self._index
         if query.is_acknowledgement:
@@ -102,6 +108,8 @@ class Recall:
             self._add_last_conversation(allowed)
         if query.is_follow_up:
             query = self._conversation.following_on(self._connection, query)
+        if index.holds_digests and not _wants_digests(query):
+            allowed &= ~index.of_kind("digest")
         weights = self._viewpoint.mind.weights(query)
         ranking = rank(index, query, allowed, self._most_items, weights)
         places = worth_saying(index, query, ranking, weights)[: 2 * self._most_items]
@@ -187,3 +195,8 @@ class Recall:
             if item.id == found.hit.id and item.signals is None:
                 strongest = islice(ranking.reasons(found.row).items(), _SIGNALS_NOTED)
                 self.reasons[place] = item._replace(signals=dict(strongest))
+
+
+def _wants_digests(query: Query) -> bool:
+    """Otherwise a turn's own words serve better, and its digest would only crowd them."""
+    return query.has("looking_back") or _FILE_NAME.search(query.folded) is not None

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from jiyi.results.records import Hit
 from jiyi.text.normal import wording
 
+_IN_PLACE_OF_MESSAGES = ("digest", "note")
+
 
 class Repeats:
     """Remembers what has been given: by id, and by wording apart from case and punctuation."""
@@ -14,13 +16,20 @@ class Repeats:
         self._wordings: set[tuple[str, object]] = set()
 
     def holds(self, hit: Hit) -> bool:
-        return hit.id in self._ids or _wording(hit) in self._wordings
+        if hit.id in self._ids or _wording(hit) in self._wordings:
+            return True
+        if hit.kind in _IN_PLACE_OF_MESSAGES and hit.sources:
+            return any(key.partition(".")[0] in hit.sources for key in self._ids)
+        # A summary of facts that the model has, all of them, tells it nothing.
+        return hit.kind in ("scene", "portrait") and self._ids.issuperset(hit.sources)
 
     def note_ids(self, hits: Iterable[Hit]) -> None:
         self._ids.update(hit.id for hit in hits)
 
     def note(self, hit: Hit) -> None:
         self._ids.add(hit.id)
+        if hit.kind in _IN_PLACE_OF_MESSAGES:
+            self._ids.update(hit.sources)
         self._wordings.add(_wording(hit))
 
 

@@ -76,8 +76,5 @@ def beside(caller: Caller, record: Message, cites: Sequence[Span]) -> Author:
 
 def _kept_due(old: Fact, text: str) -> date | None:
     """ "Tomorrow" that is left in the text still means the day that it meant then."""
-    is_same_day = due_date(text, old.sources[-1].at) in (
-        None,
-        due_date(old.text, old.sources[-1].at),
-    )
-    return old.due if is_same_day else None
+    said = old.sources[-1].at
+    return old.due if due_date(text, said) in (None, old.due, due_date(old.text, said)) else None

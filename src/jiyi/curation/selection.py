@@ -84,7 +84,7 @@ def last_turn_of(caller: Caller, session: str) -> Footprint:
     spoken = times[~index.place["assistant"][rows]]
     serials = set(index.serial[rows[times >= spoken.max()]].tolist()) if len(spoken) else set()
     ids = [message.id for message in caller.mind.by_serial(caller.connection, serials)]
-    return footprint_of(caller.connection, caller.mind, ids, with_echoes=False)
+    return footprint_of(caller.connection, caller.mind, ids, alone=True)
 
 
 def preview_of(caller: Caller, footprint: Footprint) -> Preview:

@@ -1,12 +1,11 @@
 """Compare what two sentences say, whoever words them: the user, or a model reporting the user."""
 
-import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from jiyi.facts.keys import words_of
 from jiyi.text.normal import fold
-from jiyi.text.rules import LANGUAGES, load_rules
+from jiyi.text.rules import pattern_for
 
 #: Words that begin alike for this long are taken for forms of one: allergy and allergic.
 _STEM = 5
@@ -20,8 +19,11 @@ class Gist(NamedTuple):
 @lru_cache(maxsize=16_384)
 def gist_of(text: str) -> Gist:
     folded = fold(text)
-    words = words_of(_pattern("reporting").sub(" ", folded))
-    return Gist(frozenset(map(_stem, words)), _pattern("negation").search(folded) is not None)
+    words = words_of(pattern_for(__package__, "reporting").sub(" ", folded))
+    return Gist(
+        frozenset(map(_stem, words)),
+        pattern_for(__package__, "negation").search(folded) is not None,
+    )
 
 
 def holds_value(quote: str, text: str) -> bool:
@@ -34,9 +36,3 @@ def holds_value(quote: str, text: str) -> bool:
 
 def _stem(word: str) -> str:
     return word[:_STEM] if word.isalpha() else word
-
-
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    rules = (load_rules(__package__, language)[name] for language in LANGUAGES)
-    return re.compile("\n|".join(rules), re.VERBOSE)

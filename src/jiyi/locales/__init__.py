@@ -27,7 +27,7 @@ def system_language() -> Language:
 def say(key: str, language: Language | None = None, /, **values: object) -> str:
     """The message `key` ("area.name") with `values` filled in."""
     area, name = key.split(".")
-    return as_typed(_catalogue(language or system_language(), area)[name].format(**values))
+    return as_typed(catalogue(language or system_language(), area)[name].format(**values))
 
 
 def _desktop_language() -> str:
@@ -53,6 +53,6 @@ def _apple_language(home: Path) -> str:
 
 
 @cache
-def _catalogue(language: Language, area: str) -> dict[str, str]:
+def catalogue(language: Language, area: str) -> dict[str, str]:
     source = resources.files(__name__) / language / f"{area}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))

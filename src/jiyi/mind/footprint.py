@@ -14,7 +14,7 @@ from jiyi.store import citations
 from jiyi.store.messages import Message
 
 #: These put one source into other words, which is no use forgetting while the source stays.
-_RESTATING = ("statement", "proposal")
+_RESTATING = ("statement", "proposal", "digest", "note")
 _RESTATED_SHARE = 0.6
 
 #: A record, and one that goes along with it.
@@ -38,8 +38,9 @@ class Footprint:
 
 
 def footprint_of(
-    connection: Connection, mind: Mind, ids: Collection[str], *, with_echoes: bool = True
+    connection: Connection, mind: Mind, ids: Collection[str], *, alone: bool = False
 ) -> Footprint:
+    """With `alone`, only what was derived goes along: no source, twin or echo."""
     facts = {key: found for key in ids if (found := _in_every_biography(mind, key))}
     leaders = {
         source.message_id: key for key in facts for fact in facts[key] for source in fact.sources
@@ -55,10 +56,10 @@ def footprint_of(
             taken[record.id], leaders[record.id] = record, leader.id
         return [record for _, record in fresh.values()]
 
-    fresh = list(taken.values())
+    fresh = [] if alone else list(taken.values())
     while fresh:
         fresh = take(_restated(connection, mind, fresh))
-    take(_echoed(connection, mind, list(taken.values())) if with_echoes else ())
+    take(() if alone else _echoed(connection, mind, list(taken.values())))
     fresh = list(taken.values())
     while fresh:
         fresh = take(_derived(connection, mind, fresh))
@@ -105,7 +106,7 @@ def _by_serial(connection: Connection, mind: Mind, serials: set[int]) -> dict[in
 
 
 def _restates(record: Message, source: Message) -> bool:
-    if record.kind == "statement":
+    if record.kind != "proposal":
         return True
     words = telling_terms(record.text) - telling_terms("user 用户")
     return bool(words) and len(words & telling_terms(source.text)) >= _RESTATED_SHARE * len(words)

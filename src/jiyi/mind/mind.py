@@ -13,6 +13,7 @@ from jiyi.mind.places import Places
 from jiyi.mind.rulings import apply_decisions
 from jiyi.mind.shelf import SHELVED, Shelf
 from jiyi.mind.silences import Silences
+from jiyi.mind.spending import Spending
 from jiyi.mind.states import States
 from jiyi.search.index import EVERYWHERE, HIDDEN, Index
 from jiyi.search.query import Query
@@ -51,6 +52,7 @@ class Mind:
         self.states = States()
         self.silences = Silences()
         self.marks = Marks()
+        self.spending = Spending()
         #: Messages whose claims are stored but not yet folded. One that is older than the rest
         #: means folding everything again, which is too slow to do for each step of an import.
         self.deferred: list[int] = []
@@ -89,6 +91,8 @@ class Mind:
         if self.places.moves:
             analysed = [(self.places.placed(message), data) for message, data in analysed]
         self.index.add(analysed)
+        digests = (record for record, _ in analysed if record.kind == "digest")
+        self.spending.undistilled.update((digest.id, digest.serial) for digest in digests)
 
     def shelve(self, records: Iterable[Message]) -> None:
         for record in records:
@@ -123,7 +127,7 @@ class Mind:
             self.silences.mute(session_key(session), at)
 
     def erase(self, serials: Sequence[int]) -> None:
-        for holder in (self.index, self.marks, self.shelf, self.biographies):
+        for holder in (self.index, self.marks, self.shelf, self.spending, self.biographies):
             holder.erase(serials)
         self.memo.clear()
 

@@ -20,7 +20,17 @@ if TYPE_CHECKING:
     from jiyi.mind.mind import Mind
 
 #: These leave the facts and the profile as they were.
-_IDLE = ("muted", "paused", "failed", "verdict", "quizzed", "distilled", "pushed")
+_IDLE = (
+    "muted",
+    "paused",
+    "failed",
+    "verdict",
+    "quizzed",
+    "distilled",
+    "spent",
+    "called",
+    "pushed",
+)
 
 
 def apply_decisions(connection: Connection, mind: "Mind", decisions: Sequence[Decision]) -> None:
@@ -39,6 +49,11 @@ def _note(_connection: Connection, mind: "Mind", run: list[Decision]) -> None:
 def _silence(_connection: Connection, mind: "Mind", run: list[Decision]) -> None:
     for decision in run:
         mind.silences.add(decision)
+
+
+def _spend(_connection: Connection, mind: "Mind", run: list[Decision]) -> None:
+    for decision in run:
+        mind.spending.add(decision)
 
 
 def _mark(connection: Connection, mind: "Mind", run: list[Decision]) -> None:
@@ -118,4 +133,7 @@ _APPLIERS: dict[DecisionKind, Callable[[Connection, "Mind", list[Decision]], Non
     "moved": _move,
     "paused": _silence,
     "muted": _silence,
+    "spent": _spend,
+    "called": _spend,
+    "distilled": _spend,
 }

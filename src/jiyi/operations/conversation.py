@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from pydantic import Field
+from sqlalchemy import Connection
 
 from jiyi.arguments import (
     DEFAULT_SESSION,
@@ -32,6 +33,7 @@ from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
+from jiyi.reflect.digests import keep_digests, keep_summary
 from jiyi.results.conversation import Ingested, Recalled, Turn
 from jiyi.results.records import Block
 from jiyi.search.query import Query
@@ -164,11 +166,31 @@ class ConversationOperations(Core):
         For a large batch, facts and vectors follow in the background. Messages that were stored
         before, forgotten, blank or off the record are counted as skipped.
         """
-        prepared = self._capture(user, messages, self.settings.for_host(settings))
+        chosen = self.settings.for_host(settings)
+        said = [each for each in messages if each.compaction is None]
+        prepared = self._capture(user, said, chosen)
         stored = self._store(user, prepared)
-        self._follow_up(user, stored)
+        summaries, digests = self._digest(user, messages, prepared, chosen)
+        self._follow_up(user, stored + summaries + digests)
         failed = [message.ref or "" for message, _ in prepared.failed]
-        return Ingested(len(stored), len(messages) - len(stored) - len(failed), failed)
+        count = len(stored) + len(summaries)
+        return Ingested(count, len(messages) - count - len(failed), failed)
+
+    def _digest(
+        self, user: str, messages: list[NewMessage], prepared: Prepared, settings: Settings
+    ) -> tuple[list[Message], list[Message]]:
+        """Keep the batch's summaries, and digest its turns: those stored before as well, as a
+        crash may have come between."""
+        endings = {draft.message.id: draft.ending for draft in prepared.drafts if draft.ending}
+        compactions = [(each, each.compaction) for each in messages if each.compaction]
+
+        def keep(connection: Connection, mind: Mind) -> tuple[list[Message], list[Message]]:
+            kept = [x for pair in compactions for x in keep_summary(connection, mind, *pair)]
+            return kept, keep_digests(connection, mind, endings, settings.digest_min_chars)
+
+        return (
+            self._write(user, keep) if settings.capture and (endings or compactions) else ([], [])
+        )
 
     def _capture(self, user: str, messages: list[NewMessage], settings: Settings) -> Prepared:
         wanted = messages if settings.capture else []
@@ -190,7 +212,8 @@ class ConversationOperations(Core):
 
     def _note_given(self, mind: Mind, given: Briefing, session: str, at: datetime) -> None:
         """Record what is given only once, and leave the tallies to the background."""
-        once = [Decision("surfaced", fact.id, "", to_micros(at)) for fact in given.reminders]
+        surfaced = filter(None, [given.dream, *(fact.id for fact in given.reminders)])
+        once = [Decision("surfaced", key, "", to_micros(at)) for key in surfaced]
         if given.question:
             once.append(Decision("asked", given.question.id, session, to_micros(at)))
         if once:

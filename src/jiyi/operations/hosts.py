@@ -81,7 +81,8 @@ class HostOperations(Core):
             erased = stored_messages.erased(connection, user, {*refs, *holders.values()})
             return Withdrawn(
                 [ref for key, ref in refs.items() if key in erased],
-                [key for key in holders if holders[key] in erased or _is_archived(mind, key)],
+                [key for key in holders if holders[key] in erased],
+                [key for key in holders if _is_archived(mind, key)],
             )
 
     @operation

@@ -57,9 +57,14 @@ class ReviewOperations(Core):
         limit: Limit = 50,
         offset: Offset = 0,
         agent: Agent | None = None,
+        beside: Agent | None = None,
     ) -> Proposals:
-        """Proposals, newest first. One that nobody decides is shelved after 14 days."""
-        with self._looking(user, agent, workspace) as caller:
+        """Proposals, newest first. One that nobody decides is shelved after 14 days.
+
+        The owner who looks from `beside` a model sees what reaches it, and archived targets too.
+        """
+        with self._looking(user, agent or beside, workspace) as caller:
+            caller.viewpoint.sees_archived = agent is None
             records = review.in_review(caller, state)
             page = records[offset : offset + limit]
             return Proposals([review.describe_proposal(caller, x) for x in page], len(records))

@@ -14,6 +14,7 @@ from jiyi.context.viewpoint import Viewpoint
 from jiyi.curation.caller import Caller
 from jiyi.curation.review import in_review
 from jiyi.mind import chores
+from jiyi.mind.built import ON_FACTS
 from jiyi.mind.concerns import concern_state
 from jiyi.mind.failures import try_again
 from jiyi.mind.mind import Mind
@@ -63,6 +64,8 @@ class UpkeepOperations(Core):
                 proposals=stats.proposals,
                 tokens_added=receipts.tokens(caller.connection, user),
                 tokens_added_today=receipts.tokens(caller.connection, user, midnight),
+                tokens_spent_today=mind.spending.tokens[now().date().isoformat()],
+                daily_tokens=self.settings.llm_daily_tokens,
                 set_aside=_set_aside(mind),
                 switched_off=self.settings.switched_off,
             )
@@ -114,7 +117,10 @@ def _count(caller: Caller) -> Stats:
     holding = (fact for fact in viewpoint.facts() if fact.until is None)
     facts = [fact for fact in holding if not mind.states.is_archived(fact)]
     kinds.update(kind_of(mind, fact) for fact in facts)
+    kinds["digest"] += kinds.pop("summary", 0)
     kinds["judgement"] = len(caller.hits.visible(mind.shelf.all("judgement")))
+    for kind in ON_FACTS:
+        kinds[kind] = len(caller.hits.standing(mind.shelf.all(kind)))
     today = viewpoint.at.date()
     concerns = [concern_state(mind.states, x, today) for x in facts if x.kind == "promise"]
     is_owner = caller.agent is None

@@ -45,6 +45,7 @@ class Withdrawn:
 
     refs: list[str]
     ids: list[str]
+    archived: list[str]
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,6 +59,8 @@ class Hit:
     #: With `explain`: what each signal added to the score.
     why: dict[str, float] | None = None
     state: State = "active"
+    #: For a digest, a note, a scene, a portrait or a dream: the ids of what it is about.
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

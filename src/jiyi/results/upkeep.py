@@ -61,6 +61,9 @@ class Status(Health):
     #: Estimates of what blocks and tool results have added to prompts.
     tokens_added: int
     tokens_added_today: int
+    #: What Jiyi's own calls to a model have cost today, and may.
+    tokens_spent_today: int
+    daily_tokens: int
     set_aside: list[SetAside]
     switched_off: list[str]
 

@@ -57,6 +57,7 @@ class Index:
 
     def __init__(self) -> None:
         self.size = 1
+        self.holds_digests = False
         self.keywords = KeywordIndex()
         self.vectors = VectorIndex()
         self.vectors.reserve(1)
@@ -97,6 +98,7 @@ class Index:
         self.place[new] = np.array([self._place_of(message) for message in messages], _PLACE)[owner]
         filing = np.array([self._filing_of(message) for message in messages])[owner]
         self.serial[new], self.session[new], self.kind[new], self.day[new] = filing.T
+        self.holds_digests |= any(message.kind == "digest" for message in messages)
         self.spoken_of[new] = passages["first_day"]
         dilution = 0.75 + passages["bytes"] / _USUAL_BYTES * 0.25
         self.promise[new] = np.where(passages["only_asks"], 0.6, 1) / dilution

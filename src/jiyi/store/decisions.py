@@ -23,7 +23,9 @@ DecisionKind = Literal[
     "concern",  # a promise; done, dropped or open
     "surfaced",  # a promise or a dream that the model was given
     "quizzed",  # a record; the kind of question and the score
-    "distilled",  # the last digest of a batch; how far it got
+    "distilled",  # the last digest of a batch; all of them
+    "spent",  # a day; tokens that were reserved, or the difference once they are known
+    "called",  # a day; that a call to a model is under way, its cause of failure, or nothing
     "pushed",  # a record; the bridge that has it, or nothing once it has let go of it
     "workspace",  # a workspace; its mode
     "moved",  # a workspace; the one that took its memory

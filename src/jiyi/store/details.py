@@ -71,3 +71,15 @@ class Form(Detail):
 
     def values_in(self, text: str) -> dict[str, str]:
         return dict(zip(self.fields, text.split("\n"), strict=False))
+
+
+class Built(Form):
+    """A digest, a note, a scene, a portrait or a dream."""
+
+    #: The ids of the messages or facts that it is about.
+    sources: tuple[str, ...] = ()
+    #: The earlier scenes or portraits that it takes the place of.
+    replaces: tuple[str, ...] = ()
+    #: For a digest: the host's names for the model that the turn was with.
+    provider: str | None = None
+    model: str | None = None

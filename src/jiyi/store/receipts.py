@@ -10,7 +10,9 @@ from jiyi.store.batches import in_batches
 from jiyi.store.schema import receipts
 
 Occasion = Literal["turn", "profile", "tool"]
-Cause = Literal["profile", "changed", "due", "continuation", "match", "replacement", "context"]
+Cause = Literal[
+    "profile", "changed", "due", "continuation", "match", "replacement", "context", "dream"
+]
 Level = Literal["full", "compressed", "grouped", "protected_overflow"]
 
 

@@ -63,7 +63,9 @@ def memory_get(call: Call, ids: IdList, offset: Annotated[int, Field(ge=0)] = 0)
 @tool("read")
 def memory_list(
     call: Call,
-    kind: Literal["fact", "protected", FactKind, "message", Reviewed] = "fact",
+    kind: Literal[
+        "fact", "protected", FactKind, "message", "digest", "scene", "dream", Reviewed
+    ] = "fact",
     unseen: bool = False,
     cursor: str | None = None,
 ) -> str:
