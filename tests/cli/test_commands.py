@@ -1,7 +1,13 @@
+import re
+
 import pytest
 
 from jiyi import __version__
 from jiyi.cli import jiyi as command_group
+from jiyi.cli.calls import call
+from jiyi.errors import InvalidInputError
+from jiyi.mind.failures import note_failure
+from jiyi.mind.states import MOST_FAILURES
 
 
 def test_every_command_has_help(jiyi):
@@ -9,6 +15,18 @@ def test_every_command_has_help(jiyi):
     for name, command in command_group.commands.items():
         assert command.help, name
         assert jiyi(name, "--help").code == 0
+        for inner, subcommand in getattr(command, "commands", {}).items():
+            assert subcommand.help, (name, inner)
+            assert jiyi(name, inner, "--help").code == 0
+
+
+def test_an_option_before_a_subcommand_is_refused_rather_than_ignored(jiyi):
+    assert jiyi("review", "--user", "ann", "reject", "--all").code == 2
+
+
+def test_an_operation_may_have_an_argument_called_operation():
+    with pytest.raises(InvalidInputError, match="operation"):
+        call("facts", operation="list")
 
 
 @pytest.mark.usefixtures("either_way")
@@ -131,9 +149,57 @@ def test_settings_are_shown_with_their_source_changed_and_restored(jiyi):
     assert jiyi("config", "--json").json["recall_items"] == 8
 
 
-def test_a_folder_of_encoder_files_is_saved_by_its_full_path(jiyi, tmp_path):
-    jiyi("config", "set", "encoder_source", "model")
-    assert jiyi("config", "--json").json["encoder_source"] == str(tmp_path / "model")
+def test_a_table_is_set_whole_or_by_entry(jiyi):
+    def quotas():
+        return jiyi("config", "--json").json["recall_quotas"]
+
+    default = quotas()
+    jiyi("config", "set", "recall_quotas.digest", "1")
+    jiyi("config", "set", "recall_quotas.note", "0")
+    assert quotas() == {**default, "digest": 1, "note": 0}
+    for name, value in [("recall_quotas.colour", "1"), ("recall_quotas", "{"), ("scope.a", "1")]:
+        assert jiyi("config", "set", name, value).code == 2
+    jiyi("config", "unset", "recall_quotas.digest")
+    jiyi("config", "unset", "recall_quotas.note")
+    assert quotas() == default
+    jiyi("config", "set", "recall_quotas", '{"rule": 2}')
+    assert quotas() == {"rule": 2}
+
+
+def test_a_list_is_set_from_values_or_from_json(jiyi):
+    first, second = "http://127.0.0.1/a", "http://127.0.0.1/b"
+    for typed, saved in [([first], [first]), ([first, second], [first, second]), (["[]"], [])]:
+        assert jiyi("config", "set", "feeds", *typed).code == 0
+        assert jiyi("config", "--json").json["feeds"] == saved
+    assert jiyi("config", "set", "recall_items", "1", "2").code == 2
+
+
+def test_a_switch_takes_effect_in_a_running_kernel_and_shows_in_the_status(jiyi, start_kernel):
+    start_kernel()
+    jiyi("turn", "I live in Leeds")
+    jiyi("turn", "where do I live?")
+    tokens = jiyi("status", "--json").json["tokens_added"]
+    assert tokens > 0
+    jiyi("config", "set", "context", "off")
+    assert jiyi("turn", "where do I live?").out == "(nothing to recall)\n"
+    status = jiyi("status").out
+    assert f"about {tokens} tokens" in status
+    assert "Switched off: context" in status
+
+
+def test_what_was_set_aside_shows_in_the_status_until_it_is_retried(jiyi, memory):
+    key = memory.turn("the demo is in room 5B").id
+    for _ in range(MOST_FAILURES):
+        note_failure(memory._minds, "owner", key, "reading", ValueError())
+    assert re.search(f"set aside.*\n{key} .* reading  ValueError", jiyi("status").out)
+    assert jiyi("retry").out == "Items that will be tried again: 1.\n"
+    assert "set aside" not in jiyi("status").out
+
+
+@pytest.mark.parametrize("name", ["encoder_source", "exports_folder"])
+def test_a_folder_is_saved_by_its_full_path(jiyi, tmp_path, name):
+    jiyi("config", "set", name, "model")
+    assert jiyi("config", "--json").json[name] == str(tmp_path / "model")
 
 
 def test_dsh_is_wired_and_unwired(jiyi):

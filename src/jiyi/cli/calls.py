@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -10,12 +11,17 @@ import click
 from jiyi.paths import as_typed, default_home, local_path
 
 Reply = dict[str, Any]
+Call = Callable[..., Reply]
 
-_NEED_ENCODER = {"turn", "remember", "search", "status"}
+#: Marks a client's own name for a workspace, which would otherwise be read as a folder.
+KEY_PREFIX = "key:"
+_NEED_ENCODER = {"turn", "remember", "status"}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON.")
 user_option = click.option("--user", help="Whose memory.  [default: the owner's]")
 at_option = click.option("--at", metavar="TIME", help="ISO 8601.  [default: now]")
+limit_option = click.option("--limit", "-n", type=int, help="How many at most.")
+offset_option = click.option("--offset", type=int, help="How many to skip.")
 
 
 def workspace_option(help_text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -25,7 +31,11 @@ def workspace_option(help_text: str) -> Callable[[Callable[..., None]], Callable
 
 
 def absolute_folder(_context: object, _parameter: object, folder: str | None) -> str | None:
-    return None if folder is None else absolute(folder)
+    if folder is None:
+        return None
+    if not folder.removeprefix(KEY_PREFIX):  # an unset shell variable must not mean this folder
+        raise click.BadParameter("it is empty.")
+    return folder.removeprefix(KEY_PREFIX) if folder.startswith(KEY_PREFIX) else absolute(folder)
 
 
 def absolute(folder: str) -> str:
@@ -39,21 +49,31 @@ def text_argument(_context: object, _parameter: object, words: tuple[str, ...]) 
     return " ".join(words)
 
 
-def call(operation: str, **arguments: Any) -> Reply:
+def call(operation: str, /, **arguments: Any) -> Reply:
+    with connected(with_encoder=operation in _NEED_ENCODER or "query" in _given(arguments)) as run:
+        return run(operation, **arguments)
+
+
+@contextmanager
+def connected(*, with_encoder: bool = False) -> Iterator[Call]:
+    """A `call` for a command that makes several, so that the store is opened only once."""
     from jiyi.kernel.client import find_kernel
 
-    given = {name: value for name, value in arguments.items() if value is not None}
     if kernel := find_kernel(default_home()):
-        return kernel.call(operation, given)
+        yield lambda operation, /, **arguments: kernel.call(operation, _given(arguments))
+        return
 
     from jiyi.memory import Memory
     from jiyi.operations.registry import OPERATIONS
 
-    settings: dict[str, Any] = {} if operation in _NEED_ENCODER else {"encoder": "none"}
+    def run(operation: str, /, **arguments: Any) -> Reply:
+        result = OPERATIONS[operation].run(memory, _given(arguments))
+        reply: Reply = OPERATIONS[operation].reply.dump_python(result, mode="json")
+        return reply
+
+    settings: dict[str, Any] = {} if with_encoder else {"encoder": "none"}
     with Memory(background=False, **settings) as memory:
-        result = OPERATIONS[operation].run(memory, given)
-    reply: Reply = OPERATIONS[operation].reply.dump_python(result, mode="json")
-    return reply
+        yield run
 
 
 def show(reply: Reply, as_json: bool, for_people: Callable[[Reply], None]) -> None:
@@ -61,3 +81,7 @@ def show(reply: Reply, as_json: bool, for_people: Callable[[Reply], None]) -> No
         click.echo(as_typed(json.dumps(reply, ensure_ascii=False, indent=2)))
     else:
         for_people(reply)
+
+
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}

@@ -2,12 +2,15 @@
 
 import json
 import os
+from typing import Any
 
 import click
 
 from jiyi.cli import calls
 from jiyi.locales import say
 from jiyi.paths import default_home
+
+_FOLDERS = ("encoder_source", "exports_folder")
 
 
 @click.group(invoke_without_command=True)
@@ -18,30 +21,60 @@ def config(context: click.Context, as_json: bool) -> None:
     from jiyi.settings import load_settings
 
     if context.invoked_subcommand is None:
-        calls.show(load_settings(default_home()).model_dump(), as_json, _print_settings)
+        calls.show(load_settings(default_home()).model_dump(mode="json"), as_json, _print_settings)
 
 
 @config.command("set")
 @click.argument("name")
-@click.argument("value")
-def set_value(name: str, value: str) -> None:
-    """Write a setting to the settings file."""
-    if name == "encoder_source" and value and "://" not in value:
-        value = calls.absolute(value)  # the kernel runs in another folder
-    _save(name, value)
+@click.argument("values", metavar="VALUE...", nargs=-1, required=True)
+def set_value(name: str, values: tuple[str, ...]) -> None:
+    """Write a setting to the settings file.
+
+    \b
+    A list takes several values:  jiyi config set feeds URL URL
+    A table takes one entry:      jiyi config set recall_quotas.digest 1
+    Either can be given as JSON.
+    """
+    value = values[0]
+    if len(values) > 1 or (isinstance(_default_of(name), list) and not value.startswith("[")):
+        _save(name, list(values))
+    elif name in _FOLDERS and value and "://" not in value:
+        _save(name, calls.absolute(value))  # the kernel runs in another folder
+    else:
+        _save(name, value)
 
 
 @config.command()
 @click.argument("name")
 def unset(name: str) -> None:
-    """Return a setting to its default."""
+    """Return a setting, or an entry of a table, to its default."""
     _save(name, None)
 
 
-def _save(name: str, value: str | None) -> None:
+def _default_of(name: str) -> Any:
+    from jiyi.settings import Settings
+
+    field = Settings.model_fields.get(name)
+    return field and field.default
+
+
+def _with_entry(name: str, key: str, value: object) -> dict[str, object]:
+    """A table as the file has it, with one entry changed."""
+    from jiyi.settings import read_settings_file
+
+    default, saved = _default_of(name), read_settings_file(default_home()).get(name)
+    table = {**(saved if isinstance(saved, dict) else default)}
+    table[key] = default.get(key) if value is None else value
+    return {kind: entry for kind, entry in table.items() if entry is not None}
+
+
+def _save(name: str, value: object) -> None:
     from jiyi.kernel.client import find_kernel
     from jiyi.settings import FILE_NAME, NEED_RESTART, save_settings, variable_for
 
+    table, _, key = name.partition(".")
+    if key and isinstance(_default_of(table), dict):
+        name, value = table, _with_entry(table, key, value)
     home = default_home()
     save_settings(home, {name: value})
     click.echo(say("cli.saved", path=home / FILE_NAME))

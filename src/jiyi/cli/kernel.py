@@ -2,16 +2,19 @@
 
 import sys
 import time
+from typing import Any
 
 import click
 
 from jiyi.cli.calls import Reply, call, json_option, show, user_option
+from jiyi.cli.printing import minute, print_heading
 from jiyi.errors import KernelError
 from jiyi.locales import say
 from jiyi.paths import default_home
 
 _ALREADY_RUNNING = 3
 _STOP_SECONDS = 15
+_SET_ASIDE_SHOWN = 10
 
 
 @click.command()
@@ -54,7 +57,7 @@ def stop() -> None:
 @user_option
 @json_option
 def status(user: str | None, as_json: bool) -> None:
-    """Show what is remembered, and the state of the kernel and encoder."""
+    """Show counts, tokens added, and the kernel's state."""
     from jiyi.kernel.client import find_kernel
 
     kernel = find_kernel(default_home())
@@ -63,14 +66,29 @@ def status(user: str | None, as_json: bool) -> None:
     show(reply, as_json, _print_status)
 
 
+@click.command()
+@user_option
+@json_option
+def retry(as_json: bool, **arguments: Any) -> None:
+    """Have the items that were set aside tried again."""
+    reply = call("retry", **arguments)
+    show(reply, as_json, lambda _: click.echo(say("cli.retrying", count=len(reply["ids"]))))
+
+
 def _print_status(reply: Reply) -> None:
     kernel = say("cli.running", **reply["kernel"]) if reply["kernel"] else say("cli.not_running")
     megabytes = reply["store_bytes"] / 1e6
     encoder = say(f"cli.state_{reply['encoder']}")
     states = {"kernel_state": kernel, "encoder_state": encoder}
     click.echo(say("cli.status", megabytes=megabytes, **states, **reply))
+    if reply["switched_off"]:
+        click.secho(say("cli.switched_off", names=", ".join(reply["switched_off"])), fg="yellow")
+    if reply["set_aside"]:
+        click.secho(say("cli.set_aside", count=len(reply["set_aside"])), fg="red")
+    for item in reply["set_aside"][:_SET_ASIDE_SHOWN]:
+        print_heading(item["id"], [minute(item["at"]), item["stage"], item["cause"]])
     if reply["background_error"]:
         click.secho(say("cli.background_failed", cause=reply["background_error"]), fg="red")
 
 
-COMMANDS = [serve, stop, status]
+COMMANDS = [serve, stop, status, retry]

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from jiyi.cli import calls
 from jiyi.cli.calls import Reply, call, json_option, show, user_option, workspace_option
 from jiyi.cli.printing import plain, print_facts, print_record
 from jiyi.locales import say
@@ -82,17 +81,6 @@ def curve(as_json: bool, **arguments: Any) -> None:
 
 
 @click.command()
-@click.argument("workspace", callback=calls.absolute_folder)
-@click.argument("mode", type=click.Choice(["open", "work_only"]))
-@user_option
-@json_option
-def workspace(as_json: bool, **arguments: Any) -> None:
-    """Let a folder receive everything, or work only."""
-    reply = call("set_workspace", **arguments)
-    show(reply, as_json, lambda _: click.echo(say(f"cli.mode_{reply['mode']}", **reply)))
-
-
-@click.command()
 @user_option
 @json_option
 def rebuild(as_json: bool, **arguments: Any) -> None:
@@ -139,4 +127,4 @@ def _print_curve(reply: Reply) -> None:
         click.echo(f"  {point['at'][:10]}  {point['weight']:.2f}  {bar}")
 
 
-COMMANDS = [facts, ledger, questions, answer, mark, unmark, curve, workspace, rebuild]
+COMMANDS = [facts, ledger, questions, answer, mark, unmark, curve, rebuild]

@@ -1,14 +1,13 @@
-"""Commands that store, find and erase."""
+"""Commands that store and find."""
 
-import sys
 import uuid
 from typing import Any
 
 import click
 
-from jiyi.cli import calls
+from jiyi.cli import calls, inspection
 from jiyi.cli.calls import Reply, at_option, call, json_option, show, user_option, workspace_option
-from jiyi.cli.printing import print_facts, print_hits
+from jiyi.cli.printing import print_facts, print_hits, print_paging
 from jiyi.locales import say
 
 text_argument = click.argument("text", nargs=-1, required=True, callback=calls.text_argument)
@@ -23,7 +22,7 @@ text_argument = click.argument("text", nargs=-1, required=True, callback=calls.t
 @user_option
 @json_option
 def turn(session: str | None, workspace: str | None, as_json: bool, **arguments: Any) -> None:
-    """Say TEXT as the user would, and print what the model would be given."""
+    """Say TEXT as the user, and print what the model is given."""
     session = session or ("cli" if arguments["ref"] else uuid.uuid4().hex)
     workspace = workspace or calls.absolute(".")
     show(call("turn", session=session, workspace=workspace, **arguments), as_json, _print_turn)
@@ -72,18 +71,6 @@ def list_messages(as_json: bool, **arguments: Any) -> None:
     show(call("messages", **arguments), as_json, _print_page)
 
 
-@click.command()
-@click.argument("ids", nargs=-1, required=True)
-@user_option
-@json_option
-def forget(ids: tuple[str, ...], user: str | None, as_json: bool) -> None:
-    """Erase messages or facts for good. Exits with 1 if an id names nothing."""
-    reply = call("forget", ids=ids, user=user)
-    asked = len(set(ids))
-    show(reply, as_json, lambda _: click.echo(say("cli.erased", asked=asked, **reply)))
-    sys.exit(reply["erased"] < asked)
-
-
 def _print_turn(reply: Reply) -> None:
     blocks = [reply[name]["text"] for name in ("profile", "recall") if reply[name]["text"]]
     click.echo("\n".join(blocks) or say("cli.nothing_recalled"))
@@ -99,8 +86,7 @@ def _print_remembered(reply: Reply) -> None:
 
 def _print_page(reply: Reply) -> None:
     print_hits(reply)
-    if len(reply["hits"]) < reply["total"]:
-        click.secho(say("cli.shown", shown=len(reply["hits"]), total=reply["total"]), dim=True)
+    print_paging(reply["hits"], reply["total"])
 
 
-COMMANDS = [turn, remember, search, list_messages, forget]
+COMMANDS = [turn, remember, search, list_messages, *inspection.COMMANDS]
