@@ -1,6 +1,6 @@
 """Measure recall on every set, through the public operations and with default settings.
 
-python -m benchmarks.quality DATA [--encoder none] [--peers FOLDER]
+python -m benchmarks.quality DATA [--encoder none] [--digests] [--peers FOLDER]
 """
 
 import argparse
@@ -23,13 +23,15 @@ def main() -> None:
     parser.add_argument("--encoder", default="default", choices=["default", "minilm", "none"])
     parser.add_argument("--store", type=Path, help="keep the encoded sets here between runs")
     parser.add_argument("--peers", type=Path, help="also score the peers, on locomo and prefeval")
+    parser.add_argument("--digests", action="store_true", help="digest every turn, as in DSH")
     options = parser.parse_args()
     sets = {name: read_people(options.data, name) for name in (*SEARCH_SETS, *RECALL_SETS)}
     with (
         tempfile.TemporaryDirectory() as scratch,
         Memory(options.store or scratch, encoder=options.encoder) as memory,
     ):
-        ingest(memory, [person for people in sets.values() for person in people])
+        everyone = [person for people in sets.values() for person in people]
+        ingest(memory, everyone, digests=options.digests)
         memory.wait_for_encoder()
         for name in SEARCH_SETS:
             print(f"{name:14} recall@10 {search_recall(memory, sets[name]):.3f}")

@@ -11,9 +11,12 @@ _RATIOS = [
     ("FTS5 query, 100,000", "turn, 100,000"),
     ("FTS5 query, 100,000", "keyword turn, 100,000"),
     ("turn, 1,000,000", "turn, 100,000"),
+    *((f"{peer}, 10,000", "turn with digests and distillation, 10,000") for peer in PEERS),
+    ("FTS5 query, 100,000", "turn with digests and distillation, 100,000"),
     ("turn just after an import, 100,000", "turn, 100,000"),
     ("turn while vectors follow, 100,000", "turn, 100,000"),
 ]
+_PLOTTED = len(PEERS) + 3
 
 
 class Timings:
@@ -41,7 +44,7 @@ def report(timings: Timings) -> None:
 def plot(timings: Timings, path: Path) -> None:
     from matplotlib.figure import Figure
 
-    shown = dict.fromkeys(name for pair in _RATIOS[:-2] for name in pair)
+    shown = dict.fromkeys(name for pair in _RATIOS[:_PLOTTED] for name in pair)
     bars = sorted((p95, name) for name, (_, p95) in timings.milliseconds.items() if name in shown)
     figure = Figure(figsize=(7, 3), layout="constrained")
     axes = figure.subplots()

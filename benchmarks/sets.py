@@ -47,12 +47,18 @@ def read_people(folder: Path, name: str) -> list[Person]:
     ]
 
 
-def ingest(memory: Memory, people: list[Person]) -> None:
+def ingest(memory: Memory, people: list[Person], *, digests: bool = False) -> None:
     """Store everyone's messages, and wait for their facts and vectors."""
     for person in people:
         for batch in in_batches(map(_as_message, person.messages)):
-            memory.ingest(batch, user=person.user)
+            memory.ingest(with_endings(batch) if digests else batch, user=person.user)
     settle(memory)
+
+
+def with_endings(messages: list[Json]) -> list[Json]:
+    """As a host sends them: each reply ends a turn, which is then digested."""
+    ending = {"ending": {"provider": "scripted", "model": "scripted"}}
+    return [each | ending if each.get("role") == "assistant" else each for each in messages]
 
 
 def settle(memory: Memory) -> None:

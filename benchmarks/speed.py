@@ -16,6 +16,7 @@ from pathlib import Path
 
 from benchmarks import yardsticks
 from benchmarks.kernels import Kernel, running_kernel
+from benchmarks.reflection import reflecting
 from benchmarks.report import Timings, plot, report
 from benchmarks.workload import Workload, blend_vectors
 from jiyi.store.batches import in_batches
@@ -72,6 +73,15 @@ def time_turns(store: Path, size: int, workload: Workload, timings: Timings) -> 
             timings.note(f"resident, {label}, {size:,}", kernel.megabytes, "MB")
             if encoder == "default" and size == 100_000:
                 time_other_calls(kernel, workload, timings)
+    if size <= 100_000:
+        with kernel_on_copy(store, "default") as kernel, reflecting(kernel, workload, size):
+            timings.add(
+                f"turn with digests and distillation, {size:,}",
+                turns(kernel, workload, workload.turns),
+            )
+            timings.note(
+                "calls to the model meanwhile", kernel.call("distillation")["calls_today"], ""
+            )
 
 
 def time_other_calls(kernel: Kernel, workload: Workload, timings: Timings) -> None:
