@@ -8,6 +8,7 @@ from jiyi.operations.feed import FeedOperations
 from jiyi.operations.forgetting import ForgettingOperations
 from jiyi.operations.hosts import HostOperations
 from jiyi.operations.migration import MigrationOperations
+from jiyi.operations.overview import OverviewOperations
 from jiyi.operations.person import PersonOperations
 from jiyi.operations.quiz import QuizOperations
 from jiyi.operations.records import RecordOperations
@@ -33,6 +34,7 @@ class Memory(
     FeedOperations,
     ReflectionOperations,
     MigrationOperations,
+    OverviewOperations,
     HostOperations,
     UpkeepOperations,
 ):

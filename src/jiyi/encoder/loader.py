@@ -34,6 +34,8 @@ class EncoderLoader:
         self.encoder: Encoder | None = None
         self.state: State = "unavailable"
         self.detail = say("encoder.off")
+        #: The share of it that has arrived, while it is downloaded.
+        self.downloaded: float | None = None
         self._source = source
         self._on_ready = on_ready
         self._not_loading = threading.Event()
@@ -96,6 +98,7 @@ class EncoderLoader:
             self._on_ready(self.encoder)
             return True
         finally:
+            self.downloaded = None
             self._is_native = False
             self._not_loading.set()
 
@@ -113,7 +116,7 @@ class EncoderLoader:
     def _report_progress(self, done: int) -> None:
         assert self.model is not None
         self._go_on(native=done == self.model.size)  # conversion follows the last byte
-        self.state = "loading"
+        self.state, self.downloaded = "loading", done / self.model.size
         self.detail = say("encoder.downloading", percent=100 * done // self.model.size)
 
     def _go_on(self, *, native: bool) -> None:

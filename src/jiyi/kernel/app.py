@@ -20,6 +20,7 @@ from jiyi.kernel.client import BODY_LIMIT, BULK_BODY_LIMIT
 from jiyi.kernel.lifetime import Lifetime
 from jiyi.kernel.openapi import describe_api
 from jiyi.kernel.ordering import ConversationQueues
+from jiyi.kernel.panel import Panel
 from jiyi.locales import say
 from jiyi.memory import Memory
 from jiyi.operations.registry import OPERATIONS, Operation
@@ -49,6 +50,7 @@ class Api:
             Route(f"/v1/{name}", partial(self._call, operation), methods=["POST"])
             for name, operation in OPERATIONS.items()
         ]
+        routes += Panel(self._token, self._lifetime, self._perform).routes()
         routes += [
             Route("/health", self._health),
             Route("/openapi.json", self._openapi),
@@ -60,6 +62,9 @@ class Api:
 
     async def _call(self, operation: Operation, request: Request) -> Response:
         guard.admit(request, self._token)
+        return await self._perform(operation, request)
+
+    async def _perform(self, operation: Operation, request: Request) -> Response:
         limit = BULK_BODY_LIMIT if operation.name in _BULKY else BODY_LIMIT
         with self._memory.in_foreground():
             body = await guard.read_object(request, limit)

@@ -24,9 +24,17 @@ def refuse_foreign(request: Request) -> None:
         raise HTTPException(403, say("errors.foreign_request"))
 
 
-def has_token(request: Request, token: str) -> bool:
+def bearer(request: Request) -> str:
     scheme, _, offered = request.headers.get("authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and secrets.compare_digest(offered.encode(), token.encode())
+    return offered if scheme.lower() == "bearer" else ""
+
+
+def is_same(offered: str, secret: str) -> bool:
+    return secrets.compare_digest(offered.encode(errors="replace"), secret.encode())
+
+
+def has_token(request: Request, token: str) -> bool:
+    return is_same(bearer(request), token)
 
 
 def admit(request: Request, token: str) -> None:

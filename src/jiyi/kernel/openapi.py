@@ -30,6 +30,7 @@ def describe_api() -> dict[str, Any]:
     paths["/health"] = {"get": health | {"operationId": "get_health"}}
     paths["/v1/hold"] = {"get": _control("hold", "Keeps the kernel running until it is closed.")}
     paths["/v1/stop"] = {"post": _control("stop", "Ends the kernel once its calls are answered.")}
+    paths["/v1/ticket"] = {"post": _control("ticket", "Gives a `url` that opens the panel, once.")}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Jiyi", "version": __version__},

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -14,6 +15,10 @@ from jiyi.mind.mind import Mind
 from jiyi.results.records import Hit
 from jiyi.search.query import Query
 from jiyi.search.ranker import rank
+from jiyi.search.terms import terms_to_hold
+
+#: The same for every page of a search, or the order would shift from one to the next.
+_MOST_FOUND = 150
 
 
 def newest(
@@ -37,7 +42,10 @@ def newest(
 def best(mind: Mind, maker: HitMaker, scope: Scope, query: Query, limit: int) -> list[Hit]:
     allowed = scope.passages.copy()
     allowed[scope.fact_rows] = True
-    ranking = rank(mind.index, query, allowed, limit, mind.weights(query))
+    ranking = rank(mind.index, query, allowed, _MOST_FOUND, mind.weights(query))
+    # Recall likes the answer to a matching question. Someone who types words looks for those.
+    has_words = np.isin(ranking.rows, mind.index.keywords.holding(terms_to_hold(query.words)))
+    order = np.argsort(~has_words, kind="stable")[:_MOST_FOUND]
     stated: dict[int, list[Fact]] = defaultdict(list)
     for fact, row in zip(scope.facts, scope.fact_rows.tolist(), strict=True):
         stated[row].append(fact)
@@ -47,11 +55,11 @@ def best(mind: Mind, maker: HitMaker, scope: Scope, query: Query, limit: int) ->
         if not scope.passages[row]:
             return [fact_hit(mind, fact, round(score, 4)) for fact in stated[row]]
         found = [each.hit for each in maker.found([row], [score])]
-        if all(hit.id in listed or not _is_fact(hit) for hit in found):
+        if found and all(hit.id in listed or not _is_fact(hit) for hit in found):
             return found
-        return [each.hit for each in maker.found([row], [score], "message")]
+        return [replace(hit, score=round(score, 4)) for _, hit in maker.whole_at([row])]
 
-    ranked = zip(ranking.rows.tolist(), ranking.scores.tolist(), strict=True)
+    ranked = zip(ranking.rows[order].tolist(), ranking.scores[order].tolist(), strict=True)
     return list(islice(_distinct(hit for each in ranked for hit in hits_at(*each)), limit))
 
 

@@ -1,6 +1,6 @@
 """Which facts and records a list covers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -8,12 +8,14 @@ import numpy as np
 
 from jiyi.context.describe import kind_of, newest_source
 from jiyi.facts import Fact
+from jiyi.mind.built import is_outdated
 from jiyi.mind.importance import ANCHOR
 from jiyi.mind.mind import Mind
 from jiyi.results.records import FactKind, Kind
 from jiyi.search.arrays import Mask, Rows
 from jiyi.search.filters import Filters
 from jiyi.search.index import KINDS
+from jiyi.store.messages import Message
 from jiyi.workspaces import is_within
 
 Browsed = Literal["fact", Kind]
@@ -21,6 +23,7 @@ Status = Literal["active", "pinned", "outdated", "archived"]
 
 #: What is remembered, as opposed to what awaits review or has a page of its own.
 MEMORIES: tuple[Browsed, ...] = ("fact", "message", "digest", "scene", "portrait")
+_STORED_ALSO_AS = {"fact": "note", "digest": "summary"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +80,20 @@ def _rows_of(mind: Mind, facts: list[Fact]) -> Rows:
 
 def _passages(mind: Mind, kinds: Collection[Browsed], status: Status) -> Mask:
     index = mind.index
-    stored = [kind for kind in kinds if kind in KINDS and status != "outdated"]
-    chosen = index.of_kind(*stored, *(["summary"] if "digest" in stored else []))
+    stored: set[str] = {*kinds, *(_STORED_ALSO_AS.get(kind, kind) for kind in kinds)}
+    chosen = index.of_kind(*stored.intersection(KINDS))
     chosen &= index.archived[: index.size] == (status == "archived")
     if status == "pinned":
         marked = mind.marks.messages.values()
-        pinned = [each.serial for each in marked if mind.marks.chosen(each.id) == ANCHOR]
-        chosen &= np.isin(index.serial[: index.size], pinned)
+        chosen &= _mask_of(mind, (x for x in marked if mind.marks.chosen(x.id) == ANCHOR))
+    if status != "archived":
+        summaries = (*mind.shelf.all("scene"), *mind.shelf.all("portrait"))
+        outdated = _mask_of(mind, (each for each in summaries if is_outdated(mind, each)))
+        chosen &= outdated == (status == "outdated")
     return chosen
+
+
+def _mask_of(mind: Mind, records: Iterable[Message]) -> Mask:
+    mask = np.zeros(mind.index.size, np.bool_)
+    mask[mind.index.rows_of([each.serial for each in records])] = True
+    return mask

@@ -1,0 +1,52 @@
+"""Find the kernel of a data folder, or start one that outlives this process."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from jiyi.errors import KernelError, StoreError
+from jiyi.kernel.client import Kernel, find_kernel
+from jiyi.kernel.logs import FILE_NAME
+from jiyi.paths import make_private_folder
+
+#: The exit status of a kernel that gave way to another.
+ALREADY_RUNNING = 3
+_START_SECONDS = 60
+_POLL_SECONDS = 0.05
+
+
+def ensure_kernel(home: Path) -> Kernel:
+    """One that this starts exits again unless it is soon held or leased."""
+    deadline = time.monotonic() + _START_SECONDS
+    process = None
+    while (kernel := find_kernel(home)) is None:
+        # The other kernel may have been on its way out.
+        if process is None or process.poll() == ALREADY_RUNNING:
+            process = _spawn(home)
+        if process.returncode is not None or time.monotonic() > deadline:
+            raise KernelError("panel.no_kernel", log=home / FILE_NAME)
+        time.sleep(_POLL_SECONDS)
+    return kernel
+
+
+def _spawn(home: Path) -> subprocess.Popen[bytes]:
+    # Out of reach of the terminal's Ctrl-C, and of its closing.
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    try:
+        make_private_folder(home)
+    except OSError as error:
+        raise StoreError("errors.store_failed", path=home, cause=error) from error
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "jiyi", "serve", "--for-clients"],
+        cwd=home,
+        env=os.environ | {"JIYI_HOME": str(home)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        **detached,
+    )

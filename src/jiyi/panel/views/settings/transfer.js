@@ -1,0 +1,73 @@
+// Bring memory in, and take it out.
+
+import { html, useState } from '../../lib/preact.js'
+import { useReply } from '../../lib/replies.js'
+import { t } from '../../lib/words.js'
+import { WorkspaceField } from '../../record/workspace-field.js'
+import { Button } from '../../ui/button.js'
+import { Field, Form } from '../../ui/form.js'
+import { Card } from '../../ui/layout.js'
+import { Notice } from '../../ui/states.js'
+import { importAfterPreview, Report } from './importing.js'
+import { JobProgress, runJob } from './job.js'
+import { Predecessor } from './predecessors.js'
+
+const FORMATS = ['jsonl', 'json', 'markdown', 'csv']
+
+export function Transfer() {
+  const found = useReply('predecessors').data
+  const offer = each => html`<${Predecessor} key=${each.name} predecessor=${each} />`
+  return html`
+    ${found?.predecessors.map(offer)}
+    <div class="columns">
+      <${Import} conversations=${found?.conversations} folder=${found?.conversations_path} />
+      <${Export} />
+    </div>
+  `
+}
+
+function Import({ conversations, folder }) {
+  const [report, setReport] = useState()
+  const bring = async path => setReport(await importAfterPreview('import', { path }))
+  const past = html`<${Button} onClick=${() => bring(folder)}>${t('import_look')}<//>`
+  return html`
+    <${Card} title=${t('import')} lead=${t('import_lead')}>
+      ${
+        conversations > 0 &&
+        html`<${Notice} action=${past}>${t('past_conversations', { count: conversations })}<//>`
+      }
+      <${Form} action=${t('import_look')} submit=${({ path }) => bring(unquoted(path))}>
+        <${Field} name="path" label=${t('import_path')} hint=${t('import_path_hint')} required />
+      <//>
+      <${JobProgress} place="import" />
+      <div role="status">${report && html`<${Report} report=${report} />`}</div>
+    <//>
+  `
+}
+
+function Export() {
+  const [exported, setExported] = useState()
+  const submit = async ({ path, format, workspace }) => {
+    const args = { path: unquoted(path) || undefined, format, workspace: workspace || undefined }
+    setExported(await runJob('export', 'export', args))
+  }
+  const formats = FORMATS.map(format => [format, t(`format_${format}`)])
+  return html`
+    <${Card} title=${t('export')} lead=${t('export_lead')}>
+      <${Form} action=${t('export')} submit=${submit}>
+        <${Field} name="format" label=${t('format')} options=${formats} />
+        <${WorkspaceField} none=${t('any_workspace')} />
+        <${Field} name="path" label=${t('export_path')} hint=${t('export_path_hint')} />
+      <//>
+      <${JobProgress} place="export" />
+      <div role="status">
+        ${exported && html`<${Notice}><span class="said">${t('exported', exported)}</span><//>`}
+      </div>
+    <//>
+  `
+}
+
+/** "Copy as path" on Windows adds quotation marks. */
+function unquoted(path) {
+  return path.trim().replace(/^"(.*)"$/, '$1')
+}
