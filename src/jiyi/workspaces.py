@@ -20,6 +20,11 @@ class Workspace:
     #: The key of the folder itself, which may lie deep in its repository or in a linked work tree.
     folder: str
 
+    @property
+    def named(self) -> str:
+        """What the owner means by naming it. A folder that is not there is not its repository."""
+        return self.key if local_path(self.folder).is_dir() else self.folder
+
 
 def locate(folder: str | None) -> Workspace | None:
     """The workspace of `folder`. Anything but a path of this machine is a client's own key."""

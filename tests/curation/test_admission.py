@@ -209,3 +209,8 @@ def test_whatever_a_model_sends_a_fact_holds_only_the_users_words(shared_memory,
         chat.call("remember", text=claimed, quote=quote)
     clauses = {"I get seasick on ferries", "我妹妹在学大提琴", said.partition(".")[0]}
     assert set(facts(shared_memory, user=chat.user)) <= clauses
+
+
+def test_the_same_words_in_another_order_are_another_fact(memory, chat):
+    memory.approve([first_id(chat.use("remember", text="Ann manages Bob"))])
+    assert "awaits the owner" in chat.use("remember", text="Bob manages Ann")

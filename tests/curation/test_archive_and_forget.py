@@ -1,7 +1,7 @@
 import pytest
 
 from jiyi import Memory
-from jiyi.errors import InvalidInputError
+from jiyi.errors import InvalidInputError, StaleError
 from tests.chat import Chat, first_id
 from tests.support import day, files_holding, given, stored, texts, values
 
@@ -190,3 +190,31 @@ def test_undo_takes_the_last_turn_alone(memory, chat):
     assert "Oslo" in chat.command("saved")
     chat.command("undo")
     assert (values(memory), stored(memory)) == (["Porto"], ["I moved to Oslo", "I moved to Porto"])
+
+
+def test_a_folder_that_is_not_there_is_not_taken_for_its_repository(memory, tmp_path):
+    (tmp_path / ".git").mkdir()
+    memory.turn("the demo is in room 5B", workspace=str(tmp_path))
+    memory.set_workspace(str(tmp_path), "sealed")
+    assert memory.forget(workspace=str(tmp_path / "typo")).erased == 0
+    assert memory.set_workspace(str(tmp_path / "typo"), "open").mode == "sealed"
+
+
+def test_a_whole_workspace_comes_back_as_it_was_archived(memory, chat):
+    for text in ("I love jazz", "the demo is in room 5B"):
+        chat.say(text)
+    memory.archive(workspace="shop")
+    assert (stored(memory), len(memory.unarchive(workspace="shop").ids)) == ([], 2)
+    assert values(memory) == ["jazz"]
+
+
+def test_nothing_is_erased_that_the_preview_did_not_show(memory, chat):
+    chat.say("the zeppelin is green")
+    checksum = memory.preview(query="zeppelin").checksum
+    chat.say("the zeppelin leaves at noon")
+    with pytest.raises(StaleError, match="since the preview"):
+        memory.forget(query="zeppelin", expect=checksum)
+    assert (
+        memory.forget(query="zeppelin", expect=memory.preview(query="zeppelin").checksum).erased
+        == 2
+    )

@@ -79,3 +79,15 @@ def test_no_tool_touches_the_persona(memory, chat):
     assert {reply.error for reply in replies} == {"not_found"}
     assert "Nothing" in chat.use("forget", query="terse")
     assert (len(memory.persona().versions), memory.proposals().total) == (1, 0)
+
+
+def test_an_archived_version_is_not_listed_as_in_force(memory):
+    memory.set_persona("Be terse.")
+    memory.update_project(workspace="shop", task="first")
+    latest = (
+        memory.set_persona("Be florid.").ids
+        + memory.update_project(workspace="shop", task="second").ids
+    )
+    memory.archive(latest)
+    assert memory.persona().versions[0].text in memory.profile().text
+    assert memory.projects().projects[0].fields["task"].value == "first"

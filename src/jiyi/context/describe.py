@@ -97,6 +97,7 @@ def message_hit(
         else (),
         state=_state_of(mind, message),
         sources=sources_of(message),
+        session=message.session if message.kind == "message" else None,
     )
 
 

@@ -45,7 +45,7 @@ class Selection:
         chosen = index.live() & ~index.of_kind("persona")
         Filters(self.since, self.until).apply(index, chosen)
         if place := locate(self.workspace):
-            folder = caller.mind.places.key_for(place)
+            folder = caller.mind.places.key_named(place)
             chosen &= index.said_in(lambda key: key is not None and is_within(key, folder))
         rows = matching(caller, self.query, chosen) if self.query else np.flatnonzero(chosen)
         records = caller.mind.by_serial(caller.connection, set(index.serial[rows].tolist()))
@@ -97,4 +97,4 @@ def preview_of(caller: Caller, footprint: Footprint) -> Preview:
     )
     counts = Counter[str](kind_name(record) for record in footprint.records)
     counts.update(kind_of(mind, fact) for fact in footprint.facts)
-    return Preview(list(selected.values()), along[:_SHOWN], dict(counts))
+    return Preview(list(selected.values()), along[:_SHOWN], dict(counts), footprint.checksum)

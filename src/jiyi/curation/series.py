@@ -42,11 +42,12 @@ def describe_project(snapshot: Snapshot) -> Project:
 
 def save_persona(caller: Caller, text: str, base: int | None) -> str:
     versions = caller.mind.shelf.all("persona")
-    latest = persona_versions(caller)[-1].version if versions else 0
+    numbered = persona_versions(caller)
+    latest = numbered[-1].version if numbered else 0
     _check_base(base, latest)
     text = text.replace("\r\n", "\n").removeprefix("\ufeff")
-    if versions and versions[-1].text == text:
-        return versions[-1].id
+    if numbered and numbered[-1].text == text:
+        return numbered[-1].id
     author = _after(Author("user", caller.viewpoint.at), versions[-1] if versions else None)
     return write(
         caller.connection, caller.mind, author, "persona", [text], Form(number=latest + 1)
@@ -59,7 +60,7 @@ def persona_versions(caller: Caller) -> list[PersonaVersion]:
         # An imported series may have numbers in common with this one.
         number = max(Form.read(record.detail).number, versions[-1].version + 1 if versions else 1)
         versions.append(PersonaVersion(record.id, number, record.moment, record.text))
-    return versions
+    return [each for each in versions if each.id not in caller.mind.states.archived]
 
 
 def _check_base(base: int | None, latest: int) -> None:

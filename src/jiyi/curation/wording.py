@@ -14,16 +14,16 @@ _STEM = 5
 class Gist(NamedTuple):
     words: frozenset[str]
     negated: bool
+    #: "Ann manages Bob" is not "Bob manages Ann".
+    order: tuple[str, ...]
 
 
 @lru_cache(maxsize=16_384)
 def gist_of(text: str) -> Gist:
     folded = fold(text)
-    words = words_of(pattern_for(__package__, "reporting").sub(" ", folded))
-    return Gist(
-        frozenset(map(_stem, words)),
-        pattern_for(__package__, "negation").search(folded) is not None,
-    )
+    words = tuple(map(_stem, words_of(pattern_for(__package__, "reporting").sub(" ", folded))))
+    is_negated = pattern_for(__package__, "negation").search(folded) is not None
+    return Gist(frozenset(words), is_negated, words)
 
 
 def holds_value(quote: str, text: str) -> bool:

@@ -28,7 +28,7 @@ def summarise(mind: Mind) -> list[WorkspaceSummary]:
     return [
         WorkspaceSummary(
             workspace=key,
-            mode=mind.places.modes.get(key, "open"),
+            mode=mind.places.mode_of(key),
             records=int(counts[used[key]]) if key in used else 0,
             last_used=from_micros(int(latest[used[key]])).astimezone() if key in used else None,
             exists=not Path(key).is_absolute() or local_path(key).is_dir(),
@@ -56,10 +56,8 @@ def move(caller: Caller, source: Workspace, target: Workspace) -> None:
 
 
 def _key_with_memory(mind: Mind, source: Workspace) -> str:
-    """A folder that is gone must not be taken for the repository that it lay in."""
     used = [each.workspace for each in summarise(mind) if each.records]
-    keys = (source.folder, source.key) if local_path(source.folder).is_dir() else (source.folder,)
-    for folder in keys:
+    for folder in (source.folder, source.named):
         if any(is_within(key, folder) for key in used):
             return folder
     raise NotFoundError("errors.no_workspace", workspace=source.folder)

@@ -1,5 +1,6 @@
 """Everything that holds some records' words, and so is archived or erased with them."""
 
+import hashlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
@@ -30,6 +31,11 @@ class Footprint:
     facts: list[Fact]
     #: For each record that goes along with another, that other's id.
     leaders: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def checksum(self) -> str:
+        ids = sorted(record.id for record in self.records)
+        return hashlib.sha256(" ".join(ids).encode()).hexdigest()[:16]
 
     def root_of(self, record_id: str) -> str:
         while record_id in self.leaders:

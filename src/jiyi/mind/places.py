@@ -1,10 +1,11 @@
 """What the owner has decided about workspaces: their modes, and whose memory went where."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from jiyi.store.messages import Message
 from jiyi.workspaces import Workspace, is_within, lineage
 
+#: From the most open to the most closed.
 Mode = Literal["open", "work_only", "sealed", "off"]
 
 
@@ -49,6 +50,16 @@ class Places:
         if not self.modes or workspace is None:
             return False
         return any(self.modes.get(key) == mode for key in workspace.reached_by)
+
+    def mode_of(self, key: str) -> Mode:
+        """The strictest that is in force there, its own or that of a folder above."""
+        modes = (self.modes.get(each, "open") for each in lineage(key))
+        return max(modes, key=get_args(Mode).index)
+
+    def key_named(self, workspace: Workspace) -> str:
+        """The workspace that the owner means. A folder with a mode of its own stays itself."""
+        is_apart = workspace.folder in self.modes or self.key_for(workspace) != workspace.key
+        return workspace.folder if is_apart else workspace.named
 
     def seal_of(self, key: str | None) -> str | None:
         """The innermost sealed folder that holds this workspace."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from jiyi.mind.shelf import Shelf
+from jiyi.mind.mind import Mind
 from jiyi.store.details import Form
 from jiyi.store.messages import Message
 
@@ -17,10 +17,11 @@ class Snapshot:
     fields: dict[str, tuple[str, Message]]
 
 
-def revisions_by_workspace(shelf: Shelf) -> dict[str, list[Message]]:
+def revisions_by_workspace(mind: Mind) -> dict[str, list[Message]]:
     found: dict[str, list[Message]] = {}
-    for revision in shelf.all("project"):
-        found.setdefault(revision.workspace or "", []).append(revision)
+    for revision in mind.shelf.all("project"):
+        if revision.id not in mind.states.archived:
+            found.setdefault(revision.workspace or "", []).append(revision)
     return found
 
 

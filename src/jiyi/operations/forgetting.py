@@ -10,7 +10,7 @@ from jiyi.context.describe import fact_hit
 from jiyi.curation import forgetting
 from jiyi.curation.caller import Caller
 from jiyi.curation.selection import Selection, last_turn_of, preview_of
-from jiyi.errors import InvalidInputError
+from jiyi.errors import InvalidInputError, StaleError
 from jiyi.mind import erasure
 from jiyi.mind.footprint import Footprint, footprint_of
 from jiyi.operations.core import Core
@@ -52,6 +52,7 @@ class ForgettingOperations(Core):
         workspace: Folder | None = None,
         since: Moment | None = None,
         until: Moment | None = None,
+        expect: Name | None = None,
         request_id: Name | None = None,
     ) -> Erased:
         """Erase records for good: from answers, from what was derived, and from the disk.
@@ -62,6 +63,8 @@ class ForgettingOperations(Core):
 
         def erase(caller: Caller) -> list[str]:
             footprint = _footprint(caller, selection)
+            if expect not in (None, footprint.checksum):
+                raise StaleError("errors.changed_since_preview")
             erasure.erase(caller.connection, caller.mind, footprint)
             return [str(len(footprint.named))]
 
@@ -91,12 +94,23 @@ class ForgettingOperations(Core):
         return Changed(self._commit(user, ("archive", request_id), put_away))
 
     @operation
-    def unarchive(self, ids: Ids, *, user: Name = OWNER, request_id: Name | None = None) -> Changed:
+    def unarchive(
+        self,
+        ids: Ids | None = None,
+        *,
+        user: Name = OWNER,
+        workspace: Folder | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        request_id: Name | None = None,
+    ) -> Changed:
         """Bring records back, each with what was archived along with it."""
-        request = ("unarchive", request_id)
-        return Changed(
-            self._commit(user, request, lambda x: erasure.unarchive(x.connection, x.mind, ids))
-        )
+        selection = Selection(ids, None, workspace, since, until)
+
+        def bring_back(caller: Caller) -> list[str]:
+            return erasure.unarchive(caller.connection, caller.mind, selection.resolve(caller))
+
+        return Changed(self._commit(user, ("unarchive", request_id), bring_back))
 
     @operation
     def last_turn(self, session: Name, *, user: Name = OWNER) -> Hits:

@@ -33,7 +33,7 @@ class SeriesOperations(Core):
             if agent or workspace:
                 found = history_here(caller.viewpoint)
             else:
-                histories = revisions_by_workspace(caller.mind.shelf).values()
+                histories = revisions_by_workspace(caller.mind).values()
                 found = [snapshots(revisions)[-1] for revisions in histories]
             found.sort(key=lambda snapshot: snapshot.revision.at, reverse=True)
             return Projects([series.describe_project(each) for each in found[:limit]])

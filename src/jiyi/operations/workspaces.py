@@ -44,8 +44,7 @@ class WorkspaceOperations(Core):
         place = _located(workspace)
 
         def set_mode(owner: Caller) -> list[str]:
-            # A folder keeps its own mode, even if a repository has since grown around it.
-            key = place.folder if place.folder in owner.mind.places.modes else place.key
+            key = owner.mind.places.key_named(place)
             decide(owner.connection, owner.mind, Decision("workspace", key, mode, to_micros(now())))
             return []
 
@@ -93,9 +92,8 @@ class WorkspaceOperations(Core):
 
     def _mode_of(self, user: str, place: Workspace) -> WorkspaceMode:
         with self._looking(user) as owner:
-            modes = owner.mind.places.modes
-            key = place.folder if place.folder in modes else place.key
-            return WorkspaceMode(key, modes.get(key, "open"))
+            key = owner.mind.places.key_named(place)
+            return WorkspaceMode(key, owner.mind.places.mode_of(key))
 
 
 def _located(folder: str) -> Workspace:

@@ -61,6 +61,8 @@ class Hit:
     state: State = "active"
     #: For a digest, a note, a scene, a portrait or a dream: the ids of what it is about.
     sources: tuple[str, ...] = ()
+    #: For a message: the conversation that it was said in.
+    session: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +146,8 @@ class Preview:
     along: list[Hit]
     #: How many of each kind would go in all.
     counts: dict[str, int]
+    #: Give it to `forget` as `expect`, and nothing is erased unless exactly this would be.
+    checksum: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,14 +16,9 @@ _FRAME = 40
 
 
 def history_here(viewpoint: Viewpoint) -> list[Snapshot]:
-    revisions = revisions_by_workspace(viewpoint.mind.shelf).get(viewpoint.home or "", [])
+    revisions = revisions_by_workspace(viewpoint.mind).get(viewpoint.home or "", [])
     session = viewpoint.session if viewpoint.confined else None
-    archived = viewpoint.mind.states.archived
-    own = [
-        each
-        for each in revisions
-        if (each.session if each.confined else None) == session and each.id not in archived
-    ]
+    own = [each for each in revisions if (each.session if each.confined else None) == session]
     return snapshots(own)
 
 
