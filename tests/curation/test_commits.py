@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import sqlite3
 
 import pytest
 
@@ -49,7 +48,7 @@ def test_a_repeated_request_changes_nothing_even_after_a_restart(home):
 
 @pytest.mark.parametrize("failures", [1, 2])
 def test_a_failed_write_is_tried_once_more(memory, monkeypatch, failures):
-    errors = [sqlite3.OperationalError("disk I/O error")] * failures
+    errors = [OSError("disk I/O error")] * failures
 
     def append(*arguments, sound=log.append):
         if errors:
