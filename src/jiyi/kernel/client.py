@@ -20,6 +20,8 @@ from jiyi.errors import (
 )
 
 ADDRESS_FILE = "kernel.json"
+#: Why the last kernel could not run, for whoever started it without a terminal.
+FAILURE_FILE = "kernel.error"
 #: In bytes.
 BODY_LIMIT = 256 * 1024
 BULK_BODY_LIMIT = 16 * 1024 * 1024

@@ -1,5 +1,6 @@
 """Find the kernel of a data folder, or start one that outlives this process."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jiyi.errors import KernelError, StoreError
-from jiyi.kernel.client import Kernel, find_kernel
+from jiyi.kernel.client import FAILURE_FILE, Kernel, find_kernel
 from jiyi.kernel.logs import FILE_NAME
 from jiyi.paths import make_private_folder
 
@@ -27,9 +28,17 @@ def ensure_kernel(home: Path) -> Kernel:
         if process is None or process.poll() == ALREADY_RUNNING:
             process = _spawn(home)
         if process.returncode is not None or time.monotonic() > deadline:
-            raise KernelError("panel.no_kernel", log=home / FILE_NAME)
+            raise _failure(home)
         time.sleep(_POLL_SECONDS)
     return kernel
+
+
+def _failure(home: Path) -> KernelError:
+    try:
+        message = json.loads((home / FAILURE_FILE).read_bytes())["error"]
+    except OSError:
+        return KernelError("panel.no_kernel", log=home / FILE_NAME)
+    return KernelError("errors.relayed", message=message)
 
 
 def _spawn(home: Path) -> subprocess.Popen[bytes]:

@@ -17,7 +17,7 @@ from filelock import Timeout
 from jiyi import __version__
 from jiyi.errors import JiyiError, KernelError, StoreError
 from jiyi.kernel.app import Api
-from jiyi.kernel.client import ADDRESS_FILE, folder_lock
+from jiyi.kernel.client import ADDRESS_FILE, FAILURE_FILE, folder_lock
 from jiyi.kernel.lifetime import Lifetime
 from jiyi.kernel.logs import start_log
 from jiyi.memory import Memory
@@ -44,6 +44,7 @@ def serve(home: Path, *, for_clients: bool, on_ready: Callable[[str], None]) -> 
         make_private_folder(home)
         lock.acquire(_LOCK_PATIENCE_SECONDS)
         remove(home / ADDRESS_FILE)  # a killed kernel leaves it behind
+        remove(home / FAILURE_FILE)
         start_log(home)
     except Timeout:
         raise AlreadyRunningError("errors.kernel_running", home=home) from None
@@ -55,6 +56,8 @@ def serve(home: Path, *, for_clients: bool, on_ready: Callable[[str], None]) -> 
             _Server(memory, for_clients, on_ready).run([listener])
     except JiyiError as error:
         log.error("The kernel cannot run: %s", error)
+        with suppress(OSError):  # a full disk may be the very cause
+            write_private(home / FAILURE_FILE, json.dumps({"error": str(error)}))
         raise
     finally:
         lock.release()

@@ -12,10 +12,11 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from importlib import resources
 from pathlib import Path
+from typing import get_args
 
 from jiyi.errors import HostError
 from jiyi.hosts.dsh.patch import SHELL_FOLDER, Patch
-from jiyi.locales import say
+from jiyi.locales import Language, catalogue, say
 
 _PATCH_FILE = "cordis.patch.yml"
 _WIRING_FILE = "install.json"
@@ -106,13 +107,22 @@ def _shipped() -> dict[str, bytes]:
 
     folder = resources.files("jiyi.hosts.dsh") / "plugin"
     files = {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
-    words = {"command": _bilingual("dsh.command"), "kernel_down": _bilingual("dsh.kernel_down")}
+    words = {
+        "command": _bilingual("dsh.command"),
+        "kernel_down": _bilingual("dsh.kernel_down"),
+        "panel": {language: _sidebar_words(language) for language in get_args(Language)},
+    }
     return files | {"tools.json": _json({"tools": definitions()}), "words.json": _json(words)}
 
 
 def _bilingual(key: str) -> str:
     """The shell cannot tell which language the browser shows."""
     return f"{say(key, 'en')} {say(key, 'zh')}"
+
+
+def _sidebar_words(language: Language) -> dict[str, str]:
+    words = catalogue(language, "panel")
+    return {key.removeprefix("dsh_"): words[key] for key in words if key.startswith("dsh_")}
 
 
 def _json(value: object) -> bytes:

@@ -4,6 +4,7 @@
 import { once } from 'node:events'
 import { Agent, request } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { pipeline } from 'node:stream/promises'
 
 const HOLD_TIMEOUT_MS = 10_000
 // Longer than any deadline: a late request still finishes, in its place in the order.
@@ -39,6 +40,18 @@ export async function hold(kernel) {
   const response = await send(kernel, 'GET', '/v1/hold', HOLD_TIMEOUT_MS)
   response.socket.setTimeout(0)
   return response.resume()
+}
+
+/** Pass a browser's request on to the kernel, and the answer back, however long that takes. */
+export async function relay(kernel, { path, headers }, incoming, answer) {
+  const signed = { ...headers, authorization: `Bearer ${kernel.token}` }
+  const outgoing = request(kernel.url, { agent, path, method: incoming.method, headers: signed })
+  outgoing.on('error', () => {})
+  incoming.pipe(outgoing)
+  answer.once('close', () => outgoing.destroy())
+  const [response] = await once(outgoing, 'response')
+  delete response.headers.connection
+  await pipeline(response, answer.writeHead(response.statusCode, response.headers))
 }
 
 async function send(kernel, method, path, timeout, payload) {

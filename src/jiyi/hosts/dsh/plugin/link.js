@@ -19,6 +19,7 @@ export class Link {
   #connection
   #attaching
   #launch
+  #failure
   /** Settles when the wait for a kernel is over, well or badly. Unset while none is expected. */
   #expected
   #cold = true
@@ -31,6 +32,15 @@ export class Link {
 
   get connected() {
     return this.#connection !== undefined
+  }
+
+  get kernel() {
+    return this.#connection?.kernel
+  }
+
+  /** How the last start failed, such as "exit 1" or "ENOENT", until a kernel is reached. */
+  get failure() {
+    return this.#failure
   }
 
   /** Stay connected until `close`, calling `onConnect` each time that a kernel is reached. */
@@ -99,7 +109,8 @@ export class Link {
       if (this.#closed || (await this.#attach())) return
     }
     if (launch.ended === LOCK_TAKEN) return
-    this.#warn(`the kernel did not start (${launch.ended ?? 'timeout'}); run "jiyi doctor"`)
+    this.#failure = launch.ended ?? 'timeout'
+    this.#warn(`the kernel did not start (${this.#failure}); run "jiyi doctor"`)
   }
 
   /** Hold the kernel that kernel.json names, if it answers. Callers share one attempt. */
@@ -120,6 +131,7 @@ export class Link {
     if (!held || held.destroyed) return
     const lost = new Promise(resolve => held.once('close', resolve)).then(() => this.#lose())
     this.#connection = { kernel, held, lost, since: performance.now(), answered: false }
+    this.#failure = undefined
     this.#stopExpecting()
     this.#onConnect()
   }
