@@ -14,7 +14,8 @@ from benchmarks.sets import Person, ingest, read_people
 from jiyi import Memory
 
 _WRITTEN = ("fact", "note", "scene", "portrait", "proposal")
-_MOST_CALLS = 12
+_MOST_CALLS = 9
+_SETTINGS = {"distill_depth": 3, "llm_timeout_s": 900}
 
 
 def main() -> None:
@@ -29,9 +30,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as home, Memory(home, encoder="none") as memory:
             ingest(memory, [person], digests=True)
             before = {hit.id for hit in memory.records(user=person.user, limit=1000).hits}
-            memory.configure(
-                {"llm_url": options.url, "llm_model": options.model, "distill_depth": 3}
-            )
+            memory.configure(_SETTINGS | {"llm_url": options.url, "llm_model": options.model})
             distil(memory, person)
             check(memory, person, before)
 

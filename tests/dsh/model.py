@@ -92,6 +92,7 @@ class Reply:
     text: str = ""
     tool_calls: tuple[tuple[str, Json], ...] = ()
     status: int = 200
+    cut_off: bool = False
 
 
 def call(tool: str, /, **arguments: Any) -> Reply:
@@ -168,9 +169,10 @@ def _stream(reply: Reply, input_tokens: int) -> Iterator[Json]:
         yield {"type": "content_block_start", "index": index, "content_block": block}
         yield {"type": "content_block_delta", "index": index, "delta": delta}
         yield {"type": "content_block_stop", "index": index}
+    ending = "tool_use" if reply.tool_calls else "end_turn"
     yield {
         "type": "message_delta",
-        "delta": {"stop_reason": "tool_use" if reply.tool_calls else "end_turn"},
+        "delta": {"stop_reason": "max_tokens" if reply.cut_off else ending},
         "usage": {"output_tokens": len(reply.text) // 4 + 1},
     }
     yield {"type": "message_stop"}

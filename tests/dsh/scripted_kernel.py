@@ -77,6 +77,8 @@ class ScriptedKernel:
 
     def answer(self, path, raw):
         body = json.loads(raw)
+        if path == "/v1/next_job":
+            return 200, {"job": None, "wait_ms": 60_000}
         self.sizes.append(len(raw))
         status = self.status(path, body)
         if status != 200:
@@ -106,7 +108,8 @@ class ScriptedKernel:
 
     def _withdrawn(self, body):
         refs = [m["ref"] for m in body["messages"] if (m["session"], m["ref"]) in self.gone]
-        return {"refs": refs, "ids": [item for item in body["ids"] if item in self.gone]}
+        ids = [item for item in body["ids"] if item in self.gone]
+        return {"refs": refs, "ids": ids, "archived": []}
 
 
 def _handler(kernel):

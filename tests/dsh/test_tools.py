@@ -9,6 +9,8 @@ from tests.dsh.model import call
 from tests.dsh.rig import PATIENT
 
 WRITING = {tool["name"] for tool in definitions() if "write" in tool["switches"]}
+#: These are called in test_reflection.py and test_quiz_and_feed.py.
+REFLECTING = {"memory_distill", "memory_dream", "memory_quiz", "memory_feed"}
 
 
 def first_id(text):
@@ -82,7 +84,7 @@ def test_every_tool_has_its_effect_and_each_request_extends_the_last(rig):
         assert all(later.extends(earlier) for earlier, later in pairwise(steps))
         blocks = [block for message in steps[-1].messages for block in message["content"]]
         called |= {block["name"] for block in blocks if block["type"] == "tool_use"}
-    assert called == {tool["name"] for tool in definitions()}
+    assert called == {tool["name"] for tool in definitions()} - REFLECTING
 
 
 def test_text_from_a_tool_result_cannot_become_a_fact_or_change_the_persona(rig):

@@ -7,12 +7,15 @@ import { memoryCommand } from './command.js'
 import { Deadline } from './deadline.js'
 import { Link } from './link.js'
 import { Markers } from './markers.js'
+import { ModelLender } from './model.js'
 import { Outbox } from './outbox.js'
+import { servePanel } from './panel.js'
 import { Recaller } from './recall.js'
 import { Receipts } from './receipts.js'
 import { effectiveConfig, loadSettings } from './settings.js'
 import { within } from './time.js'
 import { Tools } from './tools.js'
+import { isSubagent } from './transcript.js'
 import { Withdrawal } from './withdrawal.js'
 
 export const name = 'jiyi'
@@ -41,17 +44,20 @@ function assemble(ctx, settings, warn) {
   const receipts = new Receipts({ link, warn })
   const recaller = new Recaller({ link, outbox, receipts, tools, settings, warn })
   const withdrawal = new Withdrawal({ link, outbox, traceSession, warn })
-  return { link, outbox, caller, tools, receipts, recaller, withdrawal, settings, warn }
+  const lender = new ModelLender({ link, settings, warn })
+  return { link, outbox, caller, tools, receipts, recaller, withdrawal, lender, settings, warn }
 }
 
 function start(ctx, shell) {
-  const { link, outbox, tools } = shell
+  const { link, outbox, tools, lender } = shell
   // Outermost, so as to run both before and after any compaction that other hooks make.
   ctx.on('agent/pre-step', (step, next) => beforeStep(shell, step, next), { prepend: true })
   ctx.on('session/event', (session, event) => onEvent(shell, session, event))
   ctx.effect(() => () => stop(shell))
   ctx.inject(['tools'], child => void tools.offer(child))
+  ctx.inject(['llm'], child => void lender.serve(child))
   ctx.inject(['commands'], child => void child.commands.register(memoryCommand(shell)))
+  ctx.inject(['webServer', 'connection'], child => servePanel(child, shell))
   // Closed sessions cannot be replayed until DSH can read them, which may be after we connect.
   ctx.inject(['sessionQuery', 'sessionPersistence'], () => void outbox.catchUp())
   link.open(() => outbox.catchUp())
@@ -77,11 +83,16 @@ async function beforeStep({ link, withdrawal, recaller, settings, warn }, step, 
   }
 }
 
-function onEvent({ outbox, receipts, recaller, warn }, session, event) {
+function onEvent({ outbox, receipts, recaller, lender, warn }, session, event) {
   try {
     if (event.type === 'assistant/message') receipts.answered(session)
+    if (event.type === 'turn/start') lender.noteConversation(session)
     if (event.type === 'turn/end') outbox.deliver(session.id)
-    if (event.type === 'compaction/summary') recaller.shortened(session)
+    if (event.type === 'compaction/summary') {
+      recaller.shortened(session)
+      if (!isSubagent(session)) outbox.mark(session, event)
+      outbox.deliver(session.id)
+    }
   } catch (error) {
     warn('capture failed', error)
   }

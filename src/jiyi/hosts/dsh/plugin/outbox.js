@@ -3,6 +3,7 @@
 // it already has.
 
 import { batches } from './limits.js'
+import { readSummary } from './summaries.js'
 import { Backoff } from './time.js'
 import { readTurn, turnStart } from './transcript.js'
 
@@ -33,11 +34,10 @@ export class Outbox {
     this.#warn = warn
   }
 
-  /** Remember that the turn under way in `session` has to reach the kernel. */
-  mark(session) {
+  /** Remember that the turn under way in `session`, or a summary, has to reach the kernel. */
+  mark(session, start = turnStart(session)) {
     const conversation = this.#conversation(session.id)
     conversation.live = session
-    const start = turnStart(session)
     if (conversation.turns.some(turn => isStartOf(start, turn))) return
     conversation.turns.push(this.#markers.add(session.id, start))
   }
@@ -199,7 +199,9 @@ function markedTurn(log, turn) {
   const events = log.from(turn.seq)
   // DSH was killed before it saved the turn, and its place may have gone to another.
   if (!isStartOf(events[0], turn)) return { messages: [], ended: true }
-  return readTurn(log.header, events)
+  if (events[0].type === 'turn/start') return readTurn(log.header, events)
+  const earlier = log.from(0).slice(0, turn.seq)
+  return { messages: readSummary(log.header, events[0], earlier), ended: true }
 }
 
 function isStartOf(event, turn) {

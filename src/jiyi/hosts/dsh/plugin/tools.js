@@ -26,6 +26,7 @@ export class Tools {
     this.#ctx = ctx
     this.#registered.clear()
     this.follow(this.#switchedOff)
+    ctx.on('tools/pre-execute', (call, next) => this.#refusal(call) ?? next())
   }
 
   /** Offer just the tools that need none of the switches `switchedOff`. */
@@ -41,6 +42,14 @@ export class Tools {
         this.#warn(`could not offer ${definition.name}`, error) // another plugin has the name
       }
     }
+  }
+
+  /** A model may go on calling a tool that it was offered before. */
+  #refusal({ name }) {
+    const definition = this.#definitions.find(each => each.name === name)
+    const off = definition?.switches.find(each => this.#switchedOff.includes(each))
+    if (!off || this.#ctx.tools.get(name)) return undefined
+    return { kind: 'deny', reason: `module_disabled: The owner has switched \`${off}\` off.` }
   }
 
   #add({ name, description, parameters }) {

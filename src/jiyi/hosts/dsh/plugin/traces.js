@@ -3,7 +3,7 @@
 // DSH's log only grows. The model sees its "surface": a list of events, in which a later event
 // may stand in for a run of earlier ones, as a compaction's summary does.
 
-import { isAnswer, isNote, isSubagent, stub, turnStart } from './transcript.js'
+import { isAnswer, isNote, isSubagent, splitAt, stub, turnStart } from './transcript.js'
 
 const OUR_TOOL = /^memory_/
 const RECORD_ID = /\b[0-9a-f]{16}(?:\.\d+)?\b/g
@@ -27,14 +27,19 @@ export function findTraces(session) {
   return traces.filter(({ seq }) => visible.has(seq))
 }
 
-/** Put a stub in place of each run of the surface that holds one of the events `seqs`. */
-export function takeOut(session, seqs) {
+/**
+ * Put a stub in place of each run of the surface that holds one of the events `erased` or
+ * `archived`. A summary is too much to lose for something that is only archived.
+ */
+export function takeOut(session, erased, archived) {
   const { seq: now } = turnStart(session)
   const runs = [[]]
   for (const node of session.surface.nodes) {
     const covered = originals(session, node)
-    const stillNeeded = isSummary(session, node) && covered.some(seq => seq > now)
-    if (!stillNeeded && covered.some(seq => seqs.has(seq))) runs.at(-1).push(node)
+    const summary = isSummary(session, node)
+    const stillNeeded = summary && covered.some(seq => seq > now)
+    const isGone = seq => erased.has(seq) || (!summary && archived.has(seq))
+    if (!stillNeeded && covered.some(isGone)) runs.at(-1).push(node)
     else if (runs.at(-1).length > 0) runs.push([])
   }
   for (const run of runs.filter(run => run.length > 0)) {
@@ -42,6 +47,12 @@ export function takeOut(session, seqs) {
     const surfaceOp = { op: 'replace', startSeq: run[0], endSeq: run.at(-1) }
     session.append('user/message', stub(text), { surfaceOp, sourceEventSeqs: run })
   }
+  return runs[0].length > 0
+}
+
+/** The ids of all that Jiyi gave in `events`, in blocks or as a tool's result. */
+export function givenIn(events) {
+  return [...blocks(events), ...toolResults(events)].flatMap(({ ids }) => ids)
 }
 
 function tracesOfTurn(session, events) {
@@ -98,14 +109,4 @@ function isOriginal(event) {
 
 function isSummary(session, seq) {
   return session.eventAt(seq).data.source?.kind === 'compact-checkpoint'
-}
-
-/** `events` in lists that each open with an event of `type`. */
-function splitAt(events, type) {
-  const lists = []
-  for (const event of events) {
-    if (event.type === type) lists.push([])
-    lists.at(-1)?.push(event)
-  }
-  return lists
 }

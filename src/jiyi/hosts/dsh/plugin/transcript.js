@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto'
 
+import { endingOf } from './actions.js'
 import { isoTime } from './time.js'
 
 const SOURCE = 'plugin:jiyi'
@@ -83,7 +84,9 @@ export function readTurn(header, events) {
     }
     if (type !== 'turn/end') continue
     if (ANSWERED.includes(data.reason?.kind) && reply && textOf(reply.data.message).trim()) {
-      messages.push({ ...record(header, reply.data.message, reply.time, zone), role: 'assistant' })
+      const ending = endingOf(header, events.slice(0, events.indexOf(event)), reply)
+      const said = record(header, reply.data.message, reply.time, zone)
+      messages.push({ ...said, role: 'assistant', ending })
     }
     return { messages, ended: true }
   }
@@ -130,6 +133,16 @@ export function forkedFrom(session) {
   return { session: parentSession, until: isoTime(time) }
 }
 
+/** `events` in lists that each open with an event of `type`. */
+export function splitAt(events, type) {
+  const lists = []
+  for (const event of events) {
+    if (event.type === type) lists.push([])
+    lists.at(-1)?.push(event)
+  }
+  return lists
+}
+
 function note(block, text, ids) {
   // DSH may upload `source` to the provider, so it holds ids only.
   const source = { kind: SOURCE, block, ids }
@@ -144,7 +157,7 @@ function saidInTurn(session) {
   return messages.filter(({ data }) => isSpeech(data)).map(({ data }) => data.id)
 }
 
-function textOf(message) {
+export function textOf(message) {
   const texts = message.content.filter(block => block.type === 'text').map(block => block.text)
   // Half a surrogate pair has no UTF-8 form, and the kernel would refuse the whole message.
   return texts.join('\n').toWellFormed()

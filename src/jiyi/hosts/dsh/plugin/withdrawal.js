@@ -9,7 +9,7 @@ export class Withdrawal {
   #outbox
   #traceSession
   #warn
-  /** By session: {asking, gone, ancestors}. */
+  /** By session: {asking, erased, archived, ancestors}. */
   #states = new WeakMap()
 
   constructor({ link, outbox, traceSession, warn }) {
@@ -30,16 +30,16 @@ export class Withdrawal {
     // A slow kernel is waited for once in a turn, not at each of its steps.
     const due = step === 1 || state.asking === 0
     if (due) await deadline.wait(this.#check(session, traces, deadline))
-    const gone = traces.filter(({ ref, ids }) => [ref, ...ids].some(key => state.gone.has(key)))
-    state.gone.clear()
-    if (gone.length === 0) return false
-    const events = [...new Set(gone.map(({ takes }) => takes))].flat()
-    takeOut(session, new Set(events.map(({ seq }) => seq)))
-    return true
+    const [erased, archived] = [state.erased, state.archived].map(keys => eventsOf(traces, keys))
+    state.erased.clear()
+    state.archived.clear()
+    return erased.size + archived.size > 0 && takeOut(session, erased, archived)
   }
 
   #state(session) {
-    if (!this.#states.has(session)) this.#states.set(session, { asking: 0, gone: new Set() })
+    if (!this.#states.has(session)) {
+      this.#states.set(session, { asking: 0, erased: new Set(), archived: new Set() })
+    }
     return this.#states.get(session)
   }
 
@@ -54,7 +54,8 @@ export class Withdrawal {
       const ids = [...new Set(traces.flatMap(trace => trace.ids))]
       for (const body of chunks({ messages, ids })) {
         const gone = await this.#link.post('/v1/withdrawn', body)
-        for (const key of [...gone.refs, ...gone.ids]) state.gone.add(key)
+        for (const key of [...gone.refs, ...gone.ids]) state.erased.add(key)
+        for (const key of gone.archived) state.archived.add(key)
       }
     } catch (error) {
       this.#warn('could not check for forgotten text', error)
@@ -79,6 +80,13 @@ export class Withdrawal {
     state.ancestors ??= await this.#traceSession(session.id)?.then(parentsIn, () => undefined)
     return state.ancestors ?? [session.header.parentSession]
   }
+}
+
+/** The numbers of the events that go with the traces of these messages and records. */
+function eventsOf(traces, keys) {
+  const gone = traces.filter(({ ref, ids }) => [ref, ...ids].some(key => keys.has(key)))
+  const events = [...new Set(gone.map(({ takes }) => takes))].flat()
+  return new Set(events.map(({ seq }) => seq))
 }
 
 function parentsIn({ target, ancestors }) {
