@@ -1,6 +1,7 @@
 """What is kept of an answer, and when a fact is asked about again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from jiyi.clock import MICROS_PER_DAY
@@ -21,39 +22,44 @@ class Answer(NamedTuple):
 
     @classmethod
     def read(cls, decision: Decision) -> Self:
-        kind, _, score = decision.choice.partition(":")
-        return cls("change" if kind == "change" else "recall", float(score), decision.at)
+        return cls(*_parts(decision.choice), decision.at)
 
     def decision(self, fact_id: str) -> Decision:
         return Decision("quizzed", fact_id, f"{self.kind}:{self.score:.2f}", self.at)
 
-    @property
-    def outcome(self) -> QuizOutcome:
-        if self.score >= _PASS:
-            return "passed"
-        return "close" if self.score >= _CLOSE else "failed"
 
+class Standing(NamedTuple):
+    """Where a fact's answers so far have left it."""
 
-class Step(NamedTuple):
-    """An answer, and the interval that it earned."""
-
-    answer: Answer
     days: int
-
-    @property
-    def due(self) -> int:
-        return self.answer.at + self.days * MICROS_PER_DAY
+    due: int
+    passes: int
 
 
-def steps(decisions: Iterable[Decision]) -> Iterator[Step]:
-    """One fact's history. Its first answer earns one day, whatever the score."""
+def outcome_of(score: float) -> QuizOutcome:
+    if score >= _PASS:
+        return "passed"
+    return "close" if score >= _CLOSE else "failed"
+
+
+def standing_after(answers: Sequence[Decision]) -> Standing:
+    days, passes = _folded(tuple(each.choice for each in answers))
+    return Standing(days, answers[-1].at + days * MICROS_PER_DAY, passes)
+
+
+@lru_cache(maxsize=4096)  # most facts share their history with many others
+def _folded(choices: tuple[str, ...]) -> tuple[int, int]:
+    """The first answer earns one day, whatever its score."""
+    outcomes = [outcome_of(_parts(choice)[1]) for choice in choices]
     level = -1
-    for answer in map(Answer.read, decisions):
-        match answer.outcome:
-            case "passed":
-                level = min(level + 1, len(INTERVAL_DAYS) - 1)
-            case "close":
-                level = max(level, 0)
-            case "failed":
-                level = 0
-        yield Step(answer, INTERVAL_DAYS[level])
+    for outcome in outcomes:
+        if outcome == "passed":
+            level = min(level + 1, len(INTERVAL_DAYS) - 1)
+        else:
+            level = max(level, 0) if outcome == "close" else 0
+    return INTERVAL_DAYS[level], outcomes.count("passed")
+
+
+def _parts(choice: str) -> tuple[QuestionKind, float]:
+    kind, _, score = choice.partition(":")
+    return "change" if kind == "change" else "recall", float(score)
