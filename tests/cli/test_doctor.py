@@ -6,6 +6,7 @@ import pytest
 
 from jiyi import Memory
 from jiyi.encoder.catalogue import MODELS
+from tests.store.harm import damage
 
 
 def fault(jiyi, part):
@@ -30,11 +31,57 @@ def test_what_is_merely_not_set_up_is_a_note_with_its_command(jiyi, monkeypatch)
     assert "jiyi install dsh" in findings["dsh"]["detail"]
 
 
-def test_an_unreadable_store_comes_with_its_remedy(jiyi, home):
+def test_an_unreadable_store_with_no_backup_comes_with_its_remedy(jiyi, home):
     home.mkdir()
     (home / "memory.db").write_bytes(b"not a database" * 100)
-    assert "move the data folder aside" in fault(jiyi, "store")
-    assert jiyi("status").code == jiyi("serve").code == 1
+    assert "jiyi restore FILE" in fault(jiyi, "store")
+    assert jiyi("status").code == jiyi("serve").code == jiyi("restore", "--yes").code == 1
+
+
+@pytest.mark.usefixtures("either_way")
+@pytest.mark.parametrize("how", ["header", "middle", "data[data.index(b'\"act\"')] = 0x7B"])
+def test_damage_leads_to_the_newest_sound_backup(jiyi, home, how):
+    jiyi("turn", "I live in Leeds")
+    sound, broken = (jiyi("backup", "--json").json for _ in range(2))
+    jiyi("rebuild")  # everything is now in the file, and nothing in its log
+    damage(broken["path"], "cut short")
+    damage(home / "memory.db", how)
+    assert f"Run `jiyi restore {sound['name']}`" in fault(jiyi, "store")
+    assert jiyi("restore", sound["name"], "--yes").code == 0
+    assert jiyi("doctor", "--json").json["store"]["level"] == "ok"
+    assert "Leeds" in jiyi("facts").out
+
+
+def test_a_store_that_was_emptied_is_noticed(jiyi, home):
+    jiyi("turn", "I live in Leeds")
+    jiyi("backup")
+    (home / "memory.db").write_bytes(b"")
+    jiyi("turn", "hello")
+    assert "jiyi restore" in jiyi("doctor", "--json").json["store"]["detail"]
+
+
+def test_a_restore_shows_the_backup_and_asks_first(jiyi, monkeypatch):
+    jiyi("turn", "I live in Leeds")
+    name = jiyi("backup", "--json").json["name"]
+    jiyi("turn", "I moved to Oslo")
+    assert "--yes" in jiyi("restore").err
+    monkeypatch.setattr("jiyi.cli.asking.has_terminal", lambda: True)
+    declined = jiyi("restore", stdin=b"n\n")
+    assert (declined.code, name in declined.err, "Oslo" in jiyi("facts").out) == (1, True, True)
+    assert "To undo this" in jiyi("restore", stdin=b"y\n").out
+    assert "Oslo" not in jiyi("facts").out
+
+
+def test_backups_are_listed_and_verified_while_the_store_is_unreadable(jiyi, home):
+    assert "no backups yet" in jiyi("backups").out
+    jiyi("turn", "hello")
+    assert "cannot reach this copy" in jiyi("backup", "副本.db").out
+    kept, dropped = (jiyi("backup", "--json").json["name"] for _ in range(2))
+    assert jiyi("backups", "delete", dropped).code == 0
+    damage(home / "memory.db", "overwritten")
+    assert [line.split()[0] for line in jiyi("backups").out.splitlines()] == [kept]
+    assert "Records: 1" in jiyi("backups", "verify", "副本.db").out
+    assert "The damaged file is now" in jiyi("restore", "副本.db", "-y").out
 
 
 def test_damage_inside_the_store_is_found(jiyi, home):

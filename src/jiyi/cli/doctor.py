@@ -2,14 +2,19 @@
 
 import sys
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import click
 
+from jiyi.cli.backups import store_as_found
 from jiyi.cli.calls import Reply, call, json_option, show
+from jiyi.cli.printing import minute
 from jiyi.errors import JiyiError
 from jiyi.locales import say
 from jiyi.paths import as_typed, default_home
+
+if TYPE_CHECKING:
+    from jiyi.store.database import Database
 
 _SIGNS = {"ok": ("✓", "green"), "note": ("!", "yellow"), "fault": ("✗", "red")}
 
@@ -33,21 +38,45 @@ def _run(check: Callable[[], Finding]) -> Finding:
     try:
         return check()
     except JiyiError as error:
+        if error.key == "errors.store_failed":
+            return Finding("fault", say("doctor.store_unusable", cause=error))
         return Finding("fault", str(error))
 
 
 def _store() -> Finding:
-    from jiyi.errors import StoreError
+    """Checked in this process, as a kernel may know a damaged store only from its cache."""
+    from jiyi.mind import restoring
+    from jiyi.store.faults import DamageError
 
-    try:
-        damage = call("check")["damage"]
-    except StoreError as error:
-        if error.key != "errors.store_failed":
-            raise
-        return Finding("fault", say("doctor.store_unusable", cause=error))
-    if damage:
-        return Finding("fault", say("doctor.store_damaged", cause=damage[0], home=default_home()))
+    with store_as_found() as database:
+        try:
+            restoring.check(database)
+        except DamageError as error:
+            damage = say("doctor.store_damaged", cause=error.cause)
+            return Finding("fault", f"{damage} {_remedy(database)}")
+        call("health")  # the settings are read, and an older format is migrated
+        if _began_afresh(database):
+            return Finding("note", say("doctor.store_afresh"))
     return Finding("ok", as_typed(str(default_home())))
+
+
+def _remedy(database: "Database") -> str:
+    from jiyi.mind.restoring import newest_sound
+
+    backup = newest_sound(database.backups)
+    if backup is None:
+        return say("doctor.no_backup", path=database.path)
+    return say("doctor.restore", name=backup.name, at=minute(backup.taken_at.isoformat()))
+
+
+def _began_afresh(database: "Database") -> bool:
+    """A file that was deleted or emptied passes for a new store, but its backups are older."""
+    from jiyi.store.backups.daily import lifetime_of
+
+    with database.reading() as connection:
+        lifetime = lifetime_of(connection)
+    backups = [x for x in database.backups.listed() if x.reason not in ("replaced", "damaged")]
+    return any(lifetime is None or backup.taken_at < lifetime[0] for backup in backups)
 
 
 def _encoder() -> Finding:

@@ -26,9 +26,8 @@ def carry_over(
     known = set(own)
     missing = [entry for entry in entries if entry not in known]
     forgotten = safeguards.forgotten_by_user(missing)
-    erased = sum(
-        _erase(copy, mind, forgotten.get(user, set()), live) for user, mind in minds.items()
-    )
+    users = forgotten.keys() & minds
+    erased = sum(_erase(copy, minds[user], forgotten[user], live) for user in users)
     for tombstone in only(Tombstone, missing):  # or an import could bring it back
         messages.add(copy, tombstone.user, [_row_of(tombstone)])
     for user, value in only(Fingerprint, missing):
@@ -49,19 +48,17 @@ def _erase(copy: Connection, mind: Mind, ids: set[str], live: LiveInStore) -> in
 
 
 def _in_force(missing: list[Guard], own: list[Guard]) -> list[Guard]:
-    """A copy from another machine may have decided later. That holds, unless it is less strict."""
-    latest = {(each.user, each.kind, each.subject): each.at for each in own}
-    return [
-        guard
-        for guard in sorted(missing, key=attrgetter("at"))
-        if guard.at >= latest.get((guard.user, guard.kind, guard.subject), guard.at)
-        or (guard.kind == "workspace" and _is_last_seal(guard, missing))
+    """A copy from another machine may have decided later. That holds, but it lifts no seal."""
+    latest = {guard[:3]: guard.at for guard in own}
+    ordered = sorted(missing, key=attrgetter("at"))
+    newer = [guard for guard in ordered if guard.at >= latest.get(guard[:3], guard.at)]
+    modes = {guard[:3]: guard for guard in ordered if guard.kind == "workspace"}
+    renewed = [
+        guard._replace(at=latest[key] + 1)
+        for key, guard in modes.items()
+        if guard.choice in ("sealed", "off") and guard not in newer
     ]
-
-
-def _is_last_seal(guard: Guard, missing: list[Guard]) -> bool:
-    last = max((each for each in missing if each[:3] == guard[:3]), key=attrgetter("at"))
-    return guard == last and guard.choice in ("sealed", "off")
+    return newer + renewed
 
 
 def _row_of(tombstone: Tombstone) -> Message:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection, select
 
 from jiyi.clock import now, to_micros
-from jiyi.errors import InvalidInputError, NotFoundError
+from jiyi.errors import InvalidInputError, JiyiError, NotFoundError
 from jiyi.mind.carrying import carry_over
 from jiyi.mind.mind import Mind
 from jiyi.mind.sweeping import Sweeper
@@ -19,6 +19,7 @@ from jiyi.store.backups.daily import lifetime_of
 from jiyi.store.backups.folder import Folder
 from jiyi.store.backups.safeguards import Entry, User
 from jiyi.store.backups.staging import staged
+from jiyi.store.connections import damage_in
 from jiyi.store.database import Database
 from jiyi.store.faults import BAD_VALUES, DamageError
 from jiyi.store.schema import metadata
@@ -48,14 +49,33 @@ def restore(database: Database, backup: str) -> Restored:
         replaced = _preserved(database)
         database.replace_with(copy)
         entries = sweeper.safeguards.with_those_of(safeguards.in_store(copy))
-        sweeper.sweep(entries, {}, sparing=replaced.name if replaced else "")
+        sweeper.sweep(entries, {})
         changed_at = lifetime and lifetime[1]
         return Restored(
             as_typed(str(path)), _records_in(copy), changed_at, left_out, modes, replaced
         )
 
 
-def minds_in(connection: Connection, path: Path) -> dict[str, Mind]:
+def newest_sound(folder: Folder) -> Backup | None:
+    """What a restore replaced is passed over: the owner did not want it."""
+    for backup in folder.listed():
+        if backup.reason not in ("replaced", "damaged"):
+            with suppress(JiyiError):
+                verify(folder, backup.name)
+                return backup
+    return None
+
+
+def check(database: Database) -> None:
+    """Raise `DamageError` unless the store would pass as a backup."""
+    with database.reading() as store:
+        if damage := damage_in(store):
+            raise DamageError(database.path, damage[0])
+        if migrations.stored_format(store) == migrations.CURRENT_FORMAT:
+            _minds_in(store, database.path)
+
+
+def _minds_in(connection: Connection, path: Path) -> dict[str, Mind]:
     """Read every user's memory as a start would, which is the last proof that it is sound."""
     try:
         for table in metadata.tables.values():
@@ -83,7 +103,7 @@ def _located(folder: Folder, backup: str) -> Path:
 def _examined(path: Path) -> Iterator[tuple[Connection, dict[str, Mind]]]:
     try:
         with staged(path) as copy:
-            yield copy, minds_in(copy, path)
+            yield copy, _minds_in(copy, path)
     except DamageError as error:
         if error.path != path:
             raise
@@ -117,6 +137,6 @@ def _unheard_of(database: Database, copy: Connection, user: str) -> int:
 
 def _preserved(database: Database) -> Backup | None:
     with suppress(DamageError), database.reading() as store:
-        if migrations.stored_format(store) and lifetime_of(store) is None:
+        if lifetime_of(store) is None and not damage_in(store):
             return None
     return database.preserve("replaced") if database.path.stat().st_size else None

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
+from jiyi.clock import to_micros
 from jiyi.errors import StoreError
 from jiyi.mind import strays
 from jiyi.results.backups import Backup
 from jiyi.store import log as events
-from jiyi.store import messages, migrations
+from jiyi.store import messages, migrations, schema
 from jiyi.store.backups import blanking, safeguards
 from jiyi.store.backups.safeguards import Entry, Safeguards, Swept
 from jiyi.store.backups.staging import staged
@@ -60,7 +61,7 @@ class Sweeper:
         except StoreError as error:
             log.error("Earlier erasures could not be checked: %s", error)
 
-    def sweep(self, entries: list[Entry], erased: JustErased, sparing: str = "") -> None:
+    def sweep(self, entries: list[Entry], erased: JustErased) -> None:
         """Hold the backups' lock."""
         if not _is_owed(entries):
             return
@@ -69,8 +70,7 @@ class Sweeper:
         failures = []
         for backup in self._folder.listed():
             try:
-                if backup.name != sparing:
-                    self._clean_or_delete(backup, forgotten, erased)
+                self._clean_or_delete(backup, forgotten, erased)
             except (StoreError, OSError) as error:
                 failures.append(error)
         if failures:
@@ -84,6 +84,8 @@ class Sweeper:
     def _clean_or_delete(self, backup: Backup, forgotten: Forgotten, erased: JustErased) -> None:
         """In a damaged file, there is no telling where the words are."""
         path = self._folder.path / backup.name
+        if backup.reason == "damaged" and not erased and not self._has_erased_since(backup):
+            return None
         try:
             if backup.reason != "damaged":
                 return self._clean(path, forgotten, erased)
@@ -92,6 +94,12 @@ class Sweeper:
                 raise
         log.warning("%s is damaged and may hold what was forgotten. It is deleted.", backup.name)
         return self._folder.delete(backup)
+
+    def _has_erased_since(self, backup: Backup) -> bool:
+        row = schema.events.c
+        later = select(row.at).where(row.kind == "erased", row.at > to_micros(backup.taken_at))
+        with self._database.reading() as connection:
+            return connection.scalar(later.limit(1)) is not None
 
     def _clean(self, path: Path, forgotten: Forgotten, erased: JustErased) -> None:
         serials: set[int] = set()

@@ -23,11 +23,13 @@ from jiyi.mind.backlog import Backlog
 from jiyi.mind.failures import failure, success
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import Minds, decide
+from jiyi.mind.sweeping import Sweeper
 from jiyi.mind.worker import Chore
 from jiyi.paths import default_home
 from jiyi.search.query import Query, read_query
 from jiyi.settings import load_settings
 from jiyi.store import commits
+from jiyi.store.backups import safeguards
 from jiyi.store.database import Database
 from jiyi.store.messages import Message
 
@@ -56,6 +58,8 @@ class Core:
         self._chosen_settings = settings
         model = MODELS.get(self.settings.encoder)
         self._database = Database(self.home)
+        self._sweeper = Sweeper(self._database)
+        self._sweeper.resume()
         self._minds = Minds(self._database, model.name if model else None)
         self._backlog = Backlog(self._database, self._minds, model)
         source = self._encoder_source if background else None
@@ -130,32 +134,48 @@ class Core:
         key = request[1] and hashlib.sha256(repr(request).encode()).hexdigest()[:32]
 
         def once(connection: Connection, mind: Mind) -> list[str]:
+            earlier = safeguards.last_decision(connection)
             outcome = commits.find(connection, user, key) if key else None
             if outcome is None:
                 outcome = list(change(Caller.of(connection, mind, agent, workspace)))
                 if key:
                     commits.add(connection, user, key, outcome)
+            guards[:] = safeguards.guards_after(connection, earlier)
             return outcome
 
+        guards: list[safeguards.Guard] = []
         outcome = self._write(user, once)
+        self._sweeper.safeguards.note(guards)
         self._backlog.note(user)
         return outcome
 
     def _write(self, user: str, change: Callable[[Connection, Mind], T]) -> T:
         """One transaction, tried once more at once if it fails for any reason but waiting."""
-        try:
-            with self._minds.writing(user) as (connection, mind):
-                result = change(connection, mind)
-        except StoreError as error:
-            if error.key == "errors.store_busy":
-                raise
-            with self._minds.writing(user) as (connection, mind):
-                result = change(connection, mind)
-        with mind.lock:  # so that nobody returns while another thread is still scrubbing for them
-            if mind.needs_scrub:
-                mind.needs_scrub = False
-                self._database.scrub()
+        mind = self._minds.of(user)
+        with mind.lock:
+            try:
+                result, erased = self._attempt(user, change)
+            except StoreError as error:
+                if error.key == "errors.store_busy":
+                    raise
+                result, erased = self._attempt(user, change)
+            must_finish, mind.needs_scrub = mind.needs_scrub, False
+        if must_finish:  # outside the lock: it may wait for a backup, which no turn should
+            self._sweeper.finish({user: erased})
         return result
+
+    def _attempt(
+        self, user: str, change: Callable[[Connection, Mind], T]
+    ) -> tuple[T, list[Message]]:
+        """The result, and what was erased."""
+        with self._minds.writing(user) as (connection, mind):
+            position = mind.position or 0
+            result = change(connection, mind)
+            if position == 0 and mind.position:
+                self._sweeper.safeguards.note([safeguards.User(user)])
+            if not mind.needs_scrub:
+                return result, []
+            return result, self._sweeper.last_words(connection, user, position)
 
     def _prepare(self, user: str, incoming: Sequence[NewMessage], *, confined: bool) -> Prepared:
         return prepare(user, incoming, self._minds.of(user).secrets, confined=confined)
