@@ -22,11 +22,13 @@ UNRELATED = """
 Inflation eases to a two-year low|Senate delays the budget vote|Wildfire forces evacuations
 Carmaker recalls half a million vehicles|Why your passwords are too short|Rents rise again
 Ten tips for job interviews|Strike closes the metro|New vaccine approved for children
-Chipmaker beats forecasts|Court overturns merger ban|Letters to the editor|Goalkeeper out for a month
+Chipmaker beats forecasts|Court overturns merger ban|Letters to the editor
+Goalkeeper out for a month
 How to clean a washing machine|Telecom outage hits millions|A shorter working week is tested
-A股三大指数收涨|个税专项扣除有新变化|寒潮蓝色预警发布|快递业务量再创新高|公务员考试下周报名
+A股三大指数收涨|个税专项扣除有新变化|寒潮蓝色预警发布|快递业务量再创新高
 手机厂商发布折叠屏新机|高速公路假期免费通行|流感进入高发期|老旧小区加装电梯|外卖骑手社保新规
-如何提高睡眠质量|机场新航站楼启用|一周热点回顾|猪肉价格小幅回落|大学生就业形势分析|电信诈骗团伙落网
+如何提高睡眠质量|机场新航站楼启用|一周热点回顾|猪肉价格小幅回落|大学生就业形势分析
+公务员考试下周报名|电信诈骗团伙落网
 """
 
 
@@ -44,6 +46,7 @@ def test_meaning_finds_many_related_titles_and_few_others(
         passed = memory.feed(limit=100).items
     assert {reason.by for each in passed for reason in each.reasons} == {"meaning"}
     found = sum(each.title in related for each in passed)
-    print(f"{encoder}: {found} of {len(related)}; {len(passed) - found} of {len(unrelated)} others")
+    others = len(passed) - found
+    print(f"{encoder}: {found}/{len(related)}, others {others}/{len(unrelated)}")  # noqa: T201
     assert found >= least
-    assert len(passed) - found <= 2
+    assert others <= 2
