@@ -159,6 +159,7 @@ def test_a_switch_that_is_off_removes_its_tools_and_refuses_a_late_call(rig):
         before = dsh.conversation().say("hello")
         assert "memory_project" not in before.tools
         assert before.tools >= WRITING
+        assert dsh.conversation().use("memory_project").startswith("Error: module_disabled")
 
         rig.jiyi("config", "set", "write", "false")
         # The first step's tools are chosen before the kernel is asked.

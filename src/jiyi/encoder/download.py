@@ -9,13 +9,13 @@ import httpx
 
 from jiyi.encoder.catalogue import Model, ModelFile
 from jiyi.errors import EncoderError
+from jiyi.network import client_for
 from jiyi.paths import local_path
 
 #: Receives the number of bytes that are here so far.
 Progress = Callable[[int], None]
 
 _ATTEMPTS = 3
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _TIMEOUT = httpx.Timeout(60, connect=15)
 
 
@@ -59,15 +59,10 @@ def _fetch(url: str, target: Path, size: int, progress: Progress) -> None:
 def _fetch_rest(url: str, target: Path, size: int, progress: Progress) -> None:
     have = target.stat().st_size
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    may_use_proxy = httpx.URL(url).host not in _LOOPBACK
-    with httpx.stream(
-        "GET",
-        url,
-        headers=headers,
-        timeout=_TIMEOUT,
-        follow_redirects=True,
-        trust_env=may_use_proxy,
-    ) as response:
+    with (
+        client_for(url, _TIMEOUT) as client,
+        client.stream("GET", url, headers=headers, follow_redirects=True) as response,
+    ):
         response.raise_for_status()
         resumed = response.status_code == httpx.codes.PARTIAL_CONTENT
         with target.open("ab" if resumed else "wb") as output:

@@ -17,7 +17,7 @@ from jiyi.mind.worker import Chore
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
 from jiyi.reflect import dreams
-from jiyi.reflect.distillation import endpoint, pacing
+from jiyi.reflect.distillation import pacing
 from jiyi.reflect.distillation.desk import Desk, Taker
 from jiyi.reflect.distillation.runner import Runner
 from jiyi.reflect.dreams import Standing
@@ -154,6 +154,8 @@ class ReflectionOperations(Core):
             self._runner.note(user)
 
     def _serve_endpoint(self, user: str) -> float | None:
+        from jiyi.reflect.distillation import endpoint  # httpx is slow to import, and seldom needed
+
         runner, settings = self._runner, self.settings
         with runner.turn:
             job = None if runner.is_stopped else self._take_job(user, settings, Taker(True))

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import httpx
 
+from jiyi.network import is_loopback
 from jiyi.reflect.feed.addresses import web_url
 from jiyi.reflect.feed.failures import FeedError
-from jiyi.reflect.feed.locality import Hop, is_loopback
+from jiyi.reflect.feed.locality import Hop
 
 MOST_BYTES = 5_000_000
 MOST_REDIRECTS = 5

@@ -2,9 +2,10 @@
 
 import asyncio
 import socket
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import ip_network
 from typing import Any
 
+from jiyi.network import is_loopback, literal_address
 from jiyi.reflect.feed.failures import FeedError
 
 #: Proxy programs that take over DNS hand these out in place of every remote address.
@@ -37,24 +38,11 @@ class Hop:
                 raise FeedError("feed.to_local")
 
 
-def is_loopback(host: str) -> bool:
-    address = _literal(host)
-    return address.is_loopback if address else f".{host.rstrip('.')}".endswith(".localhost")
-
-
 def _names_local(host: str) -> bool:
-    address = _literal(host)
+    address = literal_address(host)
     if address is None:
         return is_loopback(host)
     return not address.is_global and address not in _STAND_INS
-
-
-def _literal(host: str) -> IPv4Address | IPv6Address | None:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
 
 
 async def _resolves_to_local(host: str) -> bool:
