@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 _AWAIT_FIRST_SECONDS = 5
 _LINGER_SECONDS = 2
-LEASE_SECONDS = 600
+_LEASE_SECONDS = 600
 
 
 class Lifetime:
@@ -28,7 +28,7 @@ class Lifetime:
         self._count_down(_AWAIT_FIRST_SECONDS)
 
     def renew_lease(self) -> None:
-        self._leased_until = time.monotonic() + LEASE_SECONDS
+        self._leased_until = time.monotonic() + _LEASE_SECONDS
         self._count_down(0)
 
     @contextmanager

@@ -75,17 +75,15 @@ export async function restore(ids) {
   toast(t('restored_count', { count: ids.length }))
 }
 
-/** Show all that would go, and then `erase` it. Resolves to whether that was done. */
-export async function forget(ids, erase = () => change('forget', { ids })) {
-  const body = html`<${Footprint} preview=${await call('preview', { ids })} />`
-  const title = t('forget_title')
+/** Show all that would go. `erase` is given the arguments that take exactly that, or nothing. */
+export async function forget(ids, erase = args => change('forget', args)) {
+  const preview = await call('preview', { ids })
   const done = await ask({
-    title,
-    body,
+    title: t('forget_title'),
+    body: html`<${Footprint} preview=${preview} />`,
     action: t('forget_for_good'),
     tone: 'danger',
-    submit: erase,
+    submit: () => erase({ ids, expect: preview.checksum }),
   })
   if (done) toast(t('forgotten'))
-  return Boolean(done)
 }

@@ -88,7 +88,7 @@ function Actions({ record, holds, pinned }) {
   const edit = async () => opened.set((await actions.edit(record)) ?? id)
   const pin = () => (pinned ? change('unmark', { id }) : actions.pin([id]))
   const shelving = state === 'archived' ? 'restore' : 'archive'
-  const erase = () => call('forget', { ids: [id] }).then(leave)
+  const erase = args => call('forget', args).then(leave)
   return html`
     <div class="toolbar">
       ${editable && html`<${Button} icon="edit" onClick=${edit}>${t('edit')}<//>`}

@@ -27,7 +27,12 @@ function changes(before, after) {
   })
 }
 
+/** Each with the spaces before it, which would otherwise match and cut a change into shreds. */
 function words(text) {
   const segments = new Intl.Segmenter('zh', { granularity: 'word' }).segment(text)
-  return Array.from(segments, each => each.segment)
+  const found = []
+  for (const { segment } of segments) {
+    found.push(/^ +$/.test(found.at(-1)) ? found.pop() + segment : segment)
+  }
+  return found
 }

@@ -7,6 +7,7 @@ import { useLoaded } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
 import { TabbedPage } from '../../ui/layout.js'
 import { Empty, Loaded } from '../../ui/states.js'
+import { Bulk } from './bulk.js'
 import { DreamRequest } from './dream-request.js'
 import { Inbox } from './inbox.js'
 import { concernItem, dreamItem, judgementItem, proposalItem, questionItem } from './items.js'
@@ -30,7 +31,8 @@ function Items({ name, load }) {
   const empty = html`
     <${Empty} icon="review" title=${t(`no_${name}`)}><p>${t(`no_${name}_hint`)}</p><//>
   `
-  const inbox = items => (items.length > 0 ? html`<${Inbox} items=${items} />` : empty)
+  const inbox = items =>
+    items.length > 0 ? html`<${Bulk} items=${items} /><${Inbox} items=${items} />` : empty
   return html`<${Loaded} reply=${useLoaded(load)}>${inbox}<//>`
 }
 

@@ -26,7 +26,7 @@ function Off({ suggested }) {
       <${Form} action=${t('connect')} submit=${connect}>
         <${Field} name="address" type="url" label=${t('bridge_address')} defaultValue=${suggested?.address} required />
         <${Field} name="bank" label=${t('bridge_bank')} defaultValue=${suggested?.bank} required />
-        <${Field} name="token" type="password" label=${t('bridge_token')} hint=${suggested?.has_token ? t('bridge_has_token') : undefined} />
+        <${Field} name="token" type="password" autocomplete="new-password" label=${t('bridge_token')} hint=${suggested?.has_token ? t('bridge_has_token') : undefined} />
         <${WorkspaceField} none=${t('everywhere')} />
         <${Check} name="pull_on_start" label=${t('pull_on_start')} />
       <//>

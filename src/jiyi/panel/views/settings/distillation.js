@@ -8,6 +8,7 @@ import { t } from '../../lib/words.js'
 import { Button } from '../../ui/button.js'
 import { Card } from '../../ui/layout.js'
 import { Loaded, Notice, Progress } from '../../ui/states.js'
+import { toast } from '../../ui/toasts.js'
 import { Options } from './options.js'
 
 const WATCH_MS = 1500
@@ -25,7 +26,7 @@ export function Distillation() {
 function standing({ state, waiting, tokens_today, daily_tokens, calls_today, ...trouble }) {
   const isAtWork = state === 'due' || state === 'running'
   const action = html`
-    <${Button} tone="primary" disabled=${state === 'off' || isAtWork} onClick=${() => change('distill')}>
+    <${Button} tone="primary" disabled=${state === 'off' || isAtWork} onClick=${distil}>
       ${t('distill_now')}
     <//>
   `
@@ -38,6 +39,11 @@ function standing({ state, waiting, tokens_today, daily_tokens, calls_today, ...
       ${trouble.last_failure && html`<${Trouble} ...${trouble} />`}
     <//>
   `
+}
+
+async function distil() {
+  const { state } = await change('distill')
+  toast(t(`distill_${state}`))
 }
 
 function Trouble({ last_failure, next_try }) {

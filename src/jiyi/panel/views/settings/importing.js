@@ -25,6 +25,7 @@ export function Report({ report }) {
       <div class="stack tight">
         <strong>${t(report.dry_run ? 'would_import' : 'imported', { count: total })}</strong>
         <span class="meta"><${KindCounts} counts=${report.added} /></span>
+        ${report.added.proposal > 0 && html`<small>${t('import_proposals')}</small>`}
         ${tallies.map(name => html`<small>${t(`import_${name}`, { count: report[name] })}</small>`)}
         ${report.notes.map(note => html`<small class="said">${note}</small>`)}
       </div>

@@ -92,6 +92,7 @@ function Typed({ value, onSave, ...shared }) {
   }, [value])
   // The kernel never gives a key back.
   const type = { number: 'number', string: 'text', undefined: 'password' }[typeof value]
+  const autocomplete = type === 'password' ? 'new-password' : 'off'
   const send = ({ target }) => onSave(target.value.trim() || null)
-  return html`<input ref=${input} type=${type} autocomplete="off" onChange=${send} ...${shared} />`
+  return html`<input ref=${input} type=${type} autocomplete=${autocomplete} onChange=${send} ...${shared} />`
 }

@@ -1,34 +1,47 @@
-// Another memory plugin has been noticed: offer to bring its memory over in one step.
+// Other memory plugins on this machine, and the one step that brings their memory over.
 
-import { change } from '../../lib/changes.js'
-import { html, useState } from '../../lib/preact.js'
+import { call } from '../../lib/api.js'
+import { html, useEffect, useState } from '../../lib/preact.js'
 import { t } from '../../lib/words.js'
 import { Button } from '../../ui/button.js'
 import { Notice } from '../../ui/states.js'
+import { reportFailure } from '../../ui/toasts.js'
 import { Report } from './importing.js'
 import { JobProgress, runJob } from './job.js'
 
-/** With `offerOnly`, it shows only while the plugin is on, and then what came across. */
-export function Predecessor({ predecessor: { name, store, plugin, problem }, offerOnly }) {
-  const [migrated, setMigrated] = useState()
-  if (offerOnly && plugin !== 'on' && !migrated) return null
+/** Asked once, and not at each change to memory: it looks through all of DSH's conversations. */
+export function useSurvey(onFailure = reportFailure) {
+  const [survey, setSurvey] = useState({ predecessors: [], conversations: 0 })
+  useEffect(() => void call('predecessors').then(setSurvey, onFailure), [])
+  return survey
+}
 
-  const migrate = async () => setMigrated(await runJob(name, 'migrate', { name }))
-  const switchOn = () => change('switch_predecessor', { name, on: true })
-  const moveKey = plugin === 'on' ? (store ? 'migrate' : 'switch_off') : 'import'
-  const canMove = !problem && (plugin === 'on' || (store && !migrated))
+export function Predecessor({ found }) {
+  const [{ predecessor, imported }, setState] = useState({ predecessor: found })
+  const { name, store, plugin, problem } = predecessor
+
+  const migrate = async () => setState(await runJob(name, 'migrate', { name }))
+  const flip = async () => {
+    setState({ predecessor: await call('switch_predecessor', { name, on: plugin === 'off' }) })
+  }
+
+  const canImport = store && !problem && !imported
+  const canFlip = plugin === 'off' || (plugin === 'on' && !canImport)
   const actions = html`
     <div class="toolbar">
-      ${plugin === 'off' && html`<${Button} onClick=${switchOn}>${t('switch_back_on')}<//>`}
-      ${canMove && html`<${Button} tone="primary" onClick=${migrate}>${t(moveKey)}<//>`}
+      ${canFlip && html`<${Button} onClick=${flip}>${t(`flip_${plugin}`)}<//>`}
+      ${
+        canImport &&
+        html`<${Button} tone="primary" onClick=${migrate}>${t(plugin === 'on' ? 'migrate' : 'import')}<//>`
+      }
     </div>
   `
   return html`
     <${Notice} action=${actions}>
       <strong>${t(`predecessor_${plugin}`, { name })}</strong>
-      <small class="said">${problem ?? (migrated && plugin === 'off' ? t('restart_dsh') : store)}</small>
+      <small class="said">${plugin === found.plugin ? (problem ?? store) : t('restart_dsh')}</small>
       <${JobProgress} place=${name} />
     <//>
-    ${migrated?.imported && html`<${Report} report=${migrated.imported} />`}
+    ${imported && html`<${Report} report=${imported} />`}
   `
 }

@@ -1,26 +1,25 @@
 // Bring memory in, and take it out.
 
 import { html, useState } from '../../lib/preact.js'
-import { useReply } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
 import { WorkspaceField } from '../../record/workspace-field.js'
 import { Button } from '../../ui/button.js'
-import { Field, Form } from '../../ui/form.js'
+import { Check, Field, Form } from '../../ui/form.js'
 import { Card } from '../../ui/layout.js'
 import { Notice } from '../../ui/states.js'
 import { importAfterPreview, Report } from './importing.js'
 import { JobProgress, runJob } from './job.js'
-import { Predecessor } from './predecessors.js'
+import { Predecessor, useSurvey } from './predecessors.js'
 
 const FORMATS = ['jsonl', 'json', 'markdown', 'csv']
 
 export function Transfer() {
-  const found = useReply('predecessors').data
-  const offer = each => html`<${Predecessor} key=${each.name} predecessor=${each} />`
+  const found = useSurvey()
+  const offer = each => html`<${Predecessor} key=${each.name} found=${each} />`
   return html`
-    ${found?.predecessors.map(offer)}
+    ${found.predecessors.map(offer)}
     <div class="columns">
-      <${Import} conversations=${found?.conversations} folder=${found?.conversations_path} />
+      <${Import} conversations=${found.conversations} folder=${found.conversations_path} />
       <${Export} />
     </div>
   `
@@ -28,16 +27,19 @@ export function Transfer() {
 
 function Import({ conversations, folder }) {
   const [report, setReport] = useState()
-  const bring = async path => setReport(await importAfterPreview('import', { path }))
-  const past = html`<${Button} onClick=${() => bring(folder)}>${t('import_look')}<//>`
+  const bring = async args => setReport(await importAfterPreview('import', args))
+  const submit = ({ path, skip_bad }) =>
+    bring({ path: unquoted(path), skip_bad: Boolean(skip_bad) })
+  const past = html`<${Button} onClick=${() => bring({ path: folder })}>${t('import_look')}<//>`
   return html`
     <${Card} title=${t('import')} lead=${t('import_lead')}>
       ${
         conversations > 0 &&
         html`<${Notice} action=${past}>${t('past_conversations', { count: conversations })}<//>`
       }
-      <${Form} action=${t('import_look')} submit=${({ path }) => bring(unquoted(path))}>
+      <${Form} action=${t('import_look')} submit=${submit}>
         <${Field} name="path" label=${t('import_path')} hint=${t('import_path_hint')} required />
+        <${Check} name="skip_bad" label=${t('skip_bad')} />
       <//>
       <${JobProgress} place="import" />
       <div role="status">${report && html`<${Report} report=${report} />`}</div>

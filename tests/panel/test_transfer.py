@@ -1,0 +1,67 @@
+"""Import, export, other plugins, backups and the bridge."""
+
+import json
+
+from filelock import FileLock
+from playwright.sync_api import expect
+
+
+def test_an_import_is_previewed_shows_progress_and_can_be_exported_again(panel, tmp_path):
+    notes, exported = tmp_path / "我的 notes.md", tmp_path / "out.csv"
+    notes.write_text("- The boiler is serviced in May\n- 车位在 B2\n", encoding="utf-8")
+    page = panel.go("settings/transfer")
+    page.get_by_label("File or folder").fill(str(tmp_path / "missing.md"))
+    panel.press("Preview")
+    expect(page.get_by_role("alert")).to_contain_text("missing.md")
+    page.get_by_label("File or folder").fill(f'"{notes}"')
+    panel.press("Preview")
+    expect(panel.dialog).to_contain_text("New records to import: 2")
+    assert panel.call("browse")["total"] == 0
+    with FileLock(panel.kernel.home / "write.lock", mode=0o600):  # so that it has to wait
+        panel.press("Import")
+        expect(panel.dialog.get_by_role("progressbar")).to_be_visible()
+    expect(panel.card("Import")).to_contain_text("New records imported: 2")
+
+    page.get_by_label("Format").select_option("csv")
+    page.get_by_label("Save as").fill(str(exported))
+    panel.press("Export")
+    expect(panel.card("Export")).to_contain_text(f"Saved to {exported}")
+    assert "车位在 B2" in exported.read_text(encoding="utf-8")
+
+
+def test_home_offers_to_move_in_from_another_plugin_in_one_step(open_panel, start_kernel, tmp_path):
+    patch, store = tmp_path / "dsh/cordis.patch.yml", tmp_path / "dsh/storages/dsh-memnexus"
+    store.mkdir(parents=True)
+    rows = "- insert:\n    - id: nexus\n      name: dsh-memnexus\n"
+    patch.write_text(rows, encoding="utf-8")
+    record = {"id": "1", "text": "The kiln fires on Fridays", "createdAt": "2025-03-01T10:00:00Z"}
+    (store / "memories.jsonl").write_text(json.dumps(record) + "\n", encoding="utf-8")
+    panel = open_panel(start_kernel(HOME=str(tmp_path), USERPROFILE=str(tmp_path)))
+    page = panel.go()
+    panel.press("Import its memory and switch it off")
+    expect(page.get_by_text("New records imported: 1")).to_be_visible()
+    expect(page.get_by_role("link", name="Proposals to review")).to_contain_text("1")
+    assert "disabled" in patch.read_text(encoding="utf-8")
+    panel.press("Switch it on again")
+    expect(page.get_by_text("DSH also has dsh-memnexus")).to_be_visible()
+    assert patch.read_text(encoding="utf-8") == rows
+
+
+def test_a_backup_is_taken_restored_and_deleted(open_panel, start_kernel):
+    panel = open_panel(start_kernel())
+    panel.say("I love hiking")
+    page = panel.go("settings/storage")
+    panel.press("Back up now")
+    taken = page.locator("li", has_text="Taken by you")
+    expect(taken).to_be_visible()
+    panel.say("I love jazz")
+    panel.press("Restore", taken)
+    expect(panel.dialog).to_contain_text("is sound")
+    panel.press("Restore")
+    expect(page.locator("li", has_text="Before a restore")).to_be_visible()
+    assert panel.facts() == ["I love hiking"]
+    panel.press("Delete this backup", taken)
+    panel.press("Delete")
+    expect(taken).to_have_count(0)
+    panel.press("Check")
+    expect(panel.toast).to_contain_text("No damage")
