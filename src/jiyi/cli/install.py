@@ -2,6 +2,7 @@
 
 import click
 
+from jiyi.cli.migration import migrate, offer_to_bring_memory, remind_of_switches
 from jiyi.errors import EncoderError
 from jiyi.locales import say
 from jiyi.paths import default_home
@@ -21,6 +22,7 @@ def install_dsh(no_encoder: bool) -> None:
     click.echo(say("cli.installed", home=dsh.install(default_home()), data=default_home()))
     if not no_encoder:
         try_to_fetch_encoder()
+    offer_to_bring_memory()
 
 
 @install.command("encoder")
@@ -45,6 +47,7 @@ def uninstall_dsh() -> None:
 
     key = "cli.uninstalled" if dsh.uninstall() else "cli.was_not_installed"
     click.echo(say(key, data=default_home()))
+    remind_of_switches()
 
 
 def try_to_fetch_encoder() -> None:
@@ -79,4 +82,4 @@ def _fetch_encoder() -> bool:
     return True
 
 
-COMMANDS = [install, uninstall]
+COMMANDS = [install, uninstall, migrate]

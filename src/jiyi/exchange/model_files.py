@@ -1,28 +1,24 @@
-"""The files that a model may write and read: it chooses no path to write, and few to read."""
+"""The files that a model may read: few, and only for the facts in them."""
 
-import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from jiyi.capture.claims import LONGEST_FACT
 from jiyi.curation.caller import Caller
 from jiyi.errors import InvalidInputError
+from jiyi.exchange.items import Record, holder_of
+from jiyi.exchange.sources import Source, explained, own
+from jiyi.exchange.sources.reading import Json, Reading
 from jiyi.paths import as_typed, local_path
-from jiyi.settings import Settings
-from jiyi.store import messages
+from jiyi.store import exchange
+from jiyi.store.details import Framing
 from jiyi.workspaces import locate
 
+#: In bytes.
 _LARGEST_FILE = 1_000_000
-_LIST_MARK = re.compile(r"\s*(?:[-*+•]|\d+[.)、])\s*(?:\[[ xX]\]\s*)?")
-
-
-def exports_folder(home: Path, settings: Settings) -> Path:
-    """Outside the data folder, of which forgetting answers for every byte."""
-    if settings.exports_folder:
-        return local_path(settings.exports_folder).expanduser().absolute()
-    return home.with_name(f"{home.name}-exports")
+#: Logs and stores hold conversations from beyond the model's reach.
+_FORMATS = ("jiyi", "notes", "csv", "json")
 
 
 def readable_path(caller: Caller, name: str, exports: Path) -> Path:
@@ -35,32 +31,44 @@ def readable_path(caller: Caller, name: str, exports: Path) -> Path:
     allowed = [path for path in inside if not _is_sealed_off(caller, path)]
     if not allowed:
         raise InvalidInputError("errors.outside_reach", folder=exports)
-    return next(filter(Path.is_file, allowed), allowed[0])
+    return next(filter(os.path.isfile, allowed), allowed[0])
 
 
-def statements_in(caller: Caller, path: Path) -> Iterator[str]:
-    """The facts of an export, less those forgotten here, or else each line of a text."""
-    try:
-        if not path.is_file():
-            raise FileNotFoundError("no such file")
+def statements_in(caller: Caller, path: Path) -> Iterator[tuple[str, Framing]]:
+    """The facts of an export, or else each note or row that is short enough to be one."""
+    with explained(path):
+        if path.is_dir():
+            raise InvalidInputError("exchange.not_a_file", path=path)
         if path.stat().st_size > _LARGEST_FILE:
             raise InvalidInputError("errors.file_too_large", path=path, limit=_LARGEST_FILE)
-        lines = [line for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-        rows = [json.loads(line) for line in lines] if path.suffix == ".jsonl" else None
-    except (OSError, ValueError) as error:
-        raise InvalidInputError("errors.file_unreadable", path=path, cause=error) from error
-    if rows is None:
-        texts = [_LIST_MARK.sub("", line, 1) for line in lines if not line.startswith("#")]
-    else:
-        facts = [row for row in rows if isinstance(row, dict) and row.get("type") == "fact"]
-        origins = [str(row.get("id")).partition(".")[0] for row in facts]
-        erased = messages.erased(caller.connection, caller.mind.user, origins)
-        texts = [
-            str(row.get("text", ""))
-            for row, x in zip(facts, origins, strict=True)
-            if x not in erased
-        ]
-    return (text.strip() for text in texts if 0 < len(text.strip()) <= LONGEST_FACT)
+        source = Source.at(path, None, Reading(caller.mind.user))
+        if source.format not in _FORMATS:
+            raise InvalidInputError("exchange.owner_only", path=path)
+        if source.format == "jiyi":
+            found = list(_exported_facts(caller, source))
+        else:
+            found = [(x.text, Framing()) for x in source.items() if isinstance(x, Record)]
+    return ((text, framing) for text, framing in found if 0 < len(text.strip()) <= LONGEST_FACT)
+
+
+def _exported_facts(caller: Caller, source: Source) -> Iterator[tuple[str, Framing]]:
+    """The owner's export may lie in the same folder, with what this model must not see."""
+
+    def read_fact(part: own.Part) -> Iterator[tuple[Json, Framing]]:
+        line = own.line_of(part)
+        if line["type"] == "fact" and not (line.get("sealed") or line.get("confined")):
+            fact = {"id": str(line["id"]), "text": str(line["text"])}
+            yield fact, Framing(kind=line["kind"], due=line.get("due"))
+
+    reading = source.reading
+    facts = list(reading.each(source.path.name, *own.parts_of(source.path, reading), read_fact))
+    holders = {holder_of(fact["id"]) for fact, _ in facts}
+    here = exchange.seen(caller.connection, caller.mind.user, holders)
+    for fact, framing in facts:
+        # If its message is here and it is not to be seen, it is forgotten, over or out of reach.
+        seen = caller.viewpoint.fact(fact["id"])
+        if holder_of(fact["id"]) not in here or (seen and seen.until is None):
+            yield fact["text"], framing
 
 
 def _is_sealed_off(caller: Caller, path: Path) -> bool:

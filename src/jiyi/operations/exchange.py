@@ -1,62 +1,142 @@
-"""Memory in and out of files."""
+"""Memory in and out of files on this machine."""
 
-import json
-import secrets
 from collections import Counter
-from dataclasses import replace
+from copy import deepcopy
+from typing import Annotated
+
+from pydantic import Field
 
 from jiyi.arguments import OWNER, Agent, Folder, Name
-from jiyi.clock import now
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.curation import proposals
 from jiyi.curation.caller import Caller
 from jiyi.curation.quotes import follows_the_person
-from jiyi.errors import InvalidInputError
-from jiyi.exchange import model_files
+from jiyi.curation.workspaces import summarise
+from jiyi.errors import NotFoundError
+from jiyi.exchange import jobs, model_files, places
+from jiyi.exchange.export import lines, writing
+from jiyi.exchange.intake.importing import Importer
+from jiyi.exchange.sources import Source
+from jiyi.exchange.sources.reading import DateOrder, Reading
+from jiyi.mind import chores
+from jiyi.mind.mind import Mind
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
-from jiyi.paths import as_typed, write_private
-from jiyi.results.exchange import Exported, Offered
-from jiyi.store.details import Proposed
+from jiyi.paths import as_typed
+from jiyi.results.exchange import Exported, ExportFormat, Imported, ImportFormat, Offered, Progress
+from jiyi.store.details import Framing, Proposed
+from jiyi.workspaces import is_within, locate
+
+FilePath = Annotated[Folder, Field(min_length=1)]
+FieldMapping = Annotated[dict[Name, FilePath], Field(max_length=100)]
 
 
 class ExchangeOperations(Core):
     @operation
+    def export(
+        self,
+        path: FilePath | None = None,
+        *,
+        format: ExportFormat | None = None,
+        workspace: Folder | None = None,
+        job: Name | None = None,
+        user: Name = OWNER,
+    ) -> Exported:
+        """Write everything, or one workspace, to `path` or to a new file in the exports folder.
+
+        The format goes by the suffix unless it is given. `progress` follows the `job`.
+        """
+        format = format or (writing.format_for(path) if path else "jsonl")
+        named = path or places.new_export(self.home, self.settings, writing.WRITERS[format].suffix)
+        file = places.outside(self.home, named)
+        chores.save_uses(self._minds, user)
+        while format in ("markdown", "csv") and chores.read_backlog(self._minds, user):
+            pass  # people read these for their facts
+        mind = self._minds.of(user)
+        with jobs.running(job) as running, self._database.reading() as connection:
+            with mind.lock:  # only for a moment: the view of the store stays as it is then
+                mind.catch_up(connection)
+                key = _key_with_memory(mind, workspace)
+                facts = lines.fact_lines(Viewpoint.of(mind, None), key)
+                contents = lines.Contents(connection, user, deepcopy(mind.places), key)
+            whole = lines.framed(lines.header(workspace=key), facts, contents.lines(running))
+            writing.write_file(file, format, whole)
+        return Exported(as_typed(str(file)), len(contents))
+
+    @operation
+    def import_file(
+        self,
+        path: FilePath,
+        *,
+        format: ImportFormat | None = None,
+        dry_run: bool = False,
+        replace: bool = False,
+        mapping: FieldMapping | None = None,
+        workspace: Folder | None = None,
+        dates: DateOrder | None = None,
+        encoding: Name | None = None,
+        skip_bad: bool = False,
+        job: Name | None = None,
+        user: Name = OWNER,
+    ) -> Imported:
+        """Take in a file or a folder, all of it or nothing. The format is told from its content.
+
+        What names no workspace is filed under `workspace`. `mapping` gives the source's name for
+        each of Jiyi's fields. With `replace`, what the source lacks is dropped.
+        """
+        reading = Reading(user, mapping or {}, dates, encoding, skip_bad)
+        source = Source.at(places.outside(self.home, path), format, reading)
+        confined = self.settings.scope == "session"
+        with jobs.running(job) as running:
+            importer = Importer(
+                self.home, self._database, self._minds, self._write, confined, running
+            )
+            imported = importer.run(source, workspace, dry_run=dry_run, replace=replace)
+        self._backlog.note(user)
+        return imported
+
+    @operation
+    def progress(self, job: Name) -> Progress:
+        """How far the export, import or migration has come that was given this `job`."""
+        return jobs.progress_of(job)
+
+    @operation
     def export_for(self, *, agent: Agent, user: Name = OWNER) -> Exported:
         """Write the facts that reach a model to a new file in the exports folder."""
         with self._looking(user, agent) as caller:
-            places = caller.mind.places
-            sources = caller.mind.biographies.sources
-            viewpoint: Viewpoint = replace(caller.viewpoint)
-            rows = [
-                {"type": "fact", "id": fact.id, "kind": fact.kind, "text": fact.text}
-                for fact in viewpoint.facts()
-                if fact.until is None
-                if not any(places.seal_of(sources[x.message_id].workspace) for x in fact.sources)
-            ]
-        folder = model_files.exports_folder(self.home, self.settings)
-        path = folder / f"jiyi-{now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_private(path, "".join(json.dumps(x, ensure_ascii=False) + "\n" for x in rows))
-        except OSError as error:
-            raise InvalidInputError("errors.file_unwritable", path=path, cause=error) from error
-        return Exported(as_typed(str(path)), len(rows))
+            facts = [each for each in lines.fact_lines(caller.viewpoint) if "sealed" not in each]
+        file = places.outside(self.home, places.new_export(self.home, self.settings, ".jsonl"))
+        writing.write_file(file, "jsonl", lines.framed(lines.header(excerpt=True), facts))
+        return Exported(as_typed(str(file)), len(facts))
 
     @operation
     def propose_file(
         self, path: Folder, *, agent: Agent, user: Name = OWNER, request_id: Name | None = None
     ) -> Offered:
         """A model's import. A file is no word of the user's, so each fact in it is a proposal."""
-        exports = model_files.exports_folder(self.home, self.settings)
+        exports = places.exports_folder(self.home, self.settings)
 
         def offer(caller: Caller) -> list[str]:
-            file = model_files.readable_path(caller, path, exports)
-            results = []
-            for text in model_files.statements_in(caller, file):
-                detail = Proposed(reason="imported", personal=follows_the_person(text, "note"))
-                results.append(proposals.propose(caller, text, detail).result)
-            return list(results)
+            file = places.outside(self.home, model_files.readable_path(caller, path, exports))
+            return [
+                proposals.propose(caller, text, _proposed(text, framing)).result
+                for text, framing in model_files.statements_in(caller, file)
+            ]
 
         results = Counter(self._commit(user, ("propose_file", request_id), offer, agent))
         return Offered(results["waiting"], results["known"], results["rejected"])
+
+
+def _proposed(text: str, framing: Framing) -> Proposed:
+    personal = follows_the_person(text, framing.kind)
+    return Proposed(reason="imported", kind=framing.kind, due=framing.due, personal=personal)
+
+
+def _key_with_memory(mind: Mind, folder: str | None) -> str | None:
+    place = locate(folder)
+    if place is None:
+        return None
+    key = mind.places.key_for(place)
+    if not any(is_within(each.workspace, key) for each in summarise(mind) if each.records):
+        raise NotFoundError("errors.no_workspace", workspace=key)
+    return key

@@ -9,6 +9,7 @@ ImportFormat = Literal[
     "jiyi",
     "notes",
     "csv",
+    "json",
     "dsh",
     "claude-code",
     "chatgpt",
@@ -74,7 +75,7 @@ class Predecessor:
 
     name: PredecessorName
     store: str | None
-    #: `off` means that Jiyi switched it off, and can switch it on again.
+    #: `off` means that DSH has it, and no profile runs it.
     plugin: Literal["on", "off", "absent"]
     #: For people: why its store cannot be imported.
     problem: str | None
@@ -90,6 +91,5 @@ class Predecessors:
 
 @dataclass(frozen=True, slots=True)
 class Migrated:
-    #: None if the plugin has no store.
-    imported: Imported | None
+    imported: Imported
     predecessor: Predecessor

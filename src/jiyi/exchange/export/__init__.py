@@ -1,0 +1,1 @@
+"""Memory as lines, and lines as files."""
