@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
@@ -65,13 +67,25 @@ def check_commands(scratch: Path, jiyi: Path) -> None:
     run(scratch, jiyi, "uninstall", "dsh")
 
 
+def check_panel(scratch: Path, jiyi: Path) -> None:
+    url = run(scratch, jiyi, "ui", "--no-open").strip()
+    try:
+        browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        for address in (url, urljoin(url, "vendor/preact/preact.mjs")):
+            with browser.open(address) as response:
+                require(b"preact" in response.read(), "the panel's files are incomplete")
+    finally:
+        run(scratch, jiyi, "stop")
+
+
 def main(requirement: str | None = None) -> None:
     with tempfile.TemporaryDirectory(prefix="jiyi-package-") as folder:
         scratch = Path(folder)
         venv = install(scratch, requirement)
         check_size(venv)
         check_commands(scratch, venv / SCRIPTS / "jiyi")
-    print("The package installs, runs the demo and wires DSH.")
+        check_panel(scratch, venv / SCRIPTS / "jiyi")
+    print("The package installs, runs the demo, wires DSH and serves the panel.")
 
 
 if __name__ == "__main__":

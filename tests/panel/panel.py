@@ -21,6 +21,10 @@ class Panel:
         self.page.get_by_role("heading", level=1).wait_for()
         return self.page
 
+    def catch_up(self):
+        """As on coming back to the tab, which saves waiting for its next look at the kernel."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     def say(self, *texts, **arguments):
         """Each text in a conversation of its own."""
         return [self.call("turn", text=text, session=uuid4().hex, **arguments) for text in texts]

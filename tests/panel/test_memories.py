@@ -161,3 +161,13 @@ def test_a_refused_edit_names_the_cause_and_keeps_what_was_typed(panel):
     panel.press("Save")
     expect(panel.dialog.get_by_role("alert")).to_contain_text("no longer holds")
     expect(page.get_by_label("In your own words")).to_have_value("I live in Braga")
+
+
+def test_a_huge_unbroken_text_from_the_future_fits_a_narrow_screen(open_panel, kernel):
+    panel = open_panel(kernel, viewport={"width": 400, "height": 800})
+    panel.call("ingest", messages=[{"text": "w" * 5000, "at": days_ago(-400)}])
+    page = panel.go("memories")
+    panel.listed.click()
+    expect(page.locator(".curve")).to_contain_text("Its weight is 1 of 5")
+    for selector in ("html", "dialog"):
+        assert page.locator(selector).evaluate("x => x.scrollWidth <= x.clientWidth")

@@ -72,3 +72,15 @@ def test_approving_all_takes_the_new_facts_and_erases_nothing(panel):
     expect(page.locator(".inbox > li")).to_contain_text(["Proposal: forget"])
     expect(page.locator(".inbox > li")).to_have_count(1)
     assert set(panel.facts()) == {"I love rowing", *proposed}
+
+
+def test_an_item_that_arrives_above_does_not_take_the_key(panel):
+    panel.call("propose", text="Keeps bees", agent=AGENT)
+    page = panel.go("review")
+    expect(page.locator(".inbox > li")).to_be_focused()
+    panel.call("propose", text="Plays the cello", agent=AGENT)
+    panel.catch_up()
+    expect(page.locator(".inbox > li")).to_have_count(2)
+    page.keyboard.press("1")
+    expect(page.locator(".inbox > li")).to_have_count(1)
+    assert panel.facts() == ["Keeps bees"]

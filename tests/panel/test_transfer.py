@@ -5,6 +5,8 @@ import json
 from filelock import FileLock
 from playwright.sync_api import expect
 
+from tests.support import local_server
+
 
 def test_an_import_is_previewed_shows_progress_and_can_be_exported_again(panel, tmp_path):
     notes, exported = tmp_path / "我的 notes.md", tmp_path / "out.csv"
@@ -65,3 +67,37 @@ def test_a_backup_is_taken_restored_and_deleted(open_panel, start_kernel):
     expect(taken).to_have_count(0)
     panel.press("Check")
     expect(panel.toast).to_contain_text("No damage")
+
+
+def test_the_bridge_sends_nothing_before_its_address_is_confirmed(panel):
+    received = []
+    unit = {"id": "u1", "text": "The deploy key rotates monthly"}
+
+    def hindsight(handler):
+        received.append(handler.rfile.read(int(handler.headers.get("Content-Length", 0))))
+        reply = {"banks": [], "items": [], "total": 0, "success": True, "results": [unit]}
+        handler.send_response(200)
+        handler.end_headers()
+        handler.wfile.write(json.dumps(reply).encode())
+
+    panel.say("I love hiking")
+    page = panel.go("settings/bridge")
+    with local_server(hindsight) as url:
+        page.get_by_label("Address").fill(url)
+        page.get_by_label("Bank").fill("team")
+        panel.press("Connect…")
+        expect(panel.dialog).to_contain_text(url)
+        assert received == []
+        panel.press("Trust and connect")
+        panel.press("Push")
+        assert b"hiking" not in b"".join(received)
+        panel.press("Push", panel.dialog)
+        expect(panel.toast).to_contain_text("Sent: 1.")
+        assert b"I love hiking" in b"".join(received)
+        panel.press("Pull")
+        page.get_by_label("About").fill("deploy")
+        panel.press("Pull")
+        expect(panel.toast).to_contain_text("Stored: 1.")
+        panel.press("Disconnect")
+        panel.press("Disconnect", panel.dialog)
+        expect(panel.card("The bridge is off")).to_be_visible()

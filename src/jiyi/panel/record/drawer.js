@@ -16,6 +16,7 @@ import { Curve } from './curve.js'
 import { Meta, opened, PINNED, RecordList, speaker } from './parts.js'
 
 const CURVE_POINTS = 80
+const LEAST_AHEAD_MS = 180 * DAY_MS
 const LEVELS = [1, 2, 3, 4, PINNED]
 
 export function Drawer() {
@@ -34,12 +35,13 @@ function Details({ id }) {
 }
 
 async function load(id) {
-  const lineage = await call('lineage', { id })
-  const start = new Date(lineage.record.at)
-  // Half a year ahead at least, and further for an old record, so that its future has room.
-  const at = new Date(Date.now() + Math.max(Date.now() - start, 180 * DAY_MS))
+  const [lineage, sofar] = await Promise.all([call('lineage', { id }), call('curve', { id })])
+  const [first, today] = [sofar.points[0], sofar.points.at(-1)]
+  // An old record is followed further ahead, so that its future has room in the plot.
+  const age = Date.parse(today.at) - Date.parse(first.at)
+  const at = new Date(Date.parse(today.at) + Math.max(age, LEAST_AHEAD_MS))
   const curve = await call('curve', { id, points: CURVE_POINTS, at })
-  return { ...lineage, curve }
+  return { ...lineage, curve: { ...curve, today } }
 }
 
 function Record({ record, evidence, versions, derived, curve }) {

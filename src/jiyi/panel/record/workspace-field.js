@@ -7,10 +7,11 @@ import { t } from '../lib/words.js'
 import { Field } from '../ui/form.js'
 
 /** `none` is the label for choosing none. */
-export function WorkspaceField({ none }) {
-  const options = useWorkspaceOptions()
-  if (options.length === 0) return null
-  return html`<${Field} name="workspace" label=${t('workspace')} options=${[['', none], ...options]} />`
+export function WorkspaceField({ none, ...rest }) {
+  const workspaces = useWorkspaceOptions()
+  if (workspaces.length === 0) return null
+  const options = [['', none], ...workspaces]
+  return html`<${Field} name="workspace" label=${t('workspace')} options=${options} ...${rest} />`
 }
 
 /** Each by its folder's name, or by its whole path if it has a namesake. */

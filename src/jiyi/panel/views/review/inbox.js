@@ -11,14 +11,18 @@ const AT_A_TIME = 50
 export function Inbox({ items }) {
   const list = useRef()
   const [shown, setShown] = useState(AT_A_TIME)
-  const [chosen, setChosen] = useState(0)
-  const current = Math.min(chosen, items.length - 1)
+  // By id, so that an item arriving above it cannot take its keys. Once it is decided, the one
+  // that moves up into its place follows.
+  const [chosen, setChosen] = useState({ place: 0 })
+  const found = items.findIndex(item => item.id === chosen.id)
+  const current = found >= 0 ? found : Math.min(chosen.place, items.length - 1)
   const focus = (place, options) => list.current.children[place]?.focus(options)
+  // Never away from DSH's own page, where the owner may be typing.
+  const takeFocus = () => document.hasFocus() && focus(current, { preventScroll: true })
 
-  useLayoutEffect(() => focus(0, { preventScroll: true }), [])
-  // A decided item takes the focus away with it. The one that moves up gets it.
+  useLayoutEffect(() => void takeFocus(), [])
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) focus(current, { preventScroll: true })
+    if (document.activeElement === document.body) takeFocus()
   })
 
   function onKeyDown(event) {
@@ -37,7 +41,7 @@ export function Inbox({ items }) {
       key=${item.id}
       item=${item}
       isCurrent=${place === current}
-      onFocus=${() => setChosen(place)}
+      onFocus=${() => setChosen({ id: item.id, place })}
     />
   `
   const more = () => setShown(shown + AT_A_TIME)

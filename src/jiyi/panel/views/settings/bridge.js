@@ -1,7 +1,7 @@
 // The bridge to Hindsight. Nothing is sent to an address before the owner has confirmed it.
 
 import { change } from '../../lib/changes.js'
-import { html } from '../../lib/preact.js'
+import { html, useState } from '../../lib/preact.js'
 import { useReply } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
 import { WorkspaceField } from '../../record/workspace-field.js'
@@ -13,21 +13,37 @@ import { Loaded, Notice } from '../../ui/states.js'
 import { toast } from '../../ui/toasts.js'
 
 export function Bridge() {
+  // Hindsight's configuration may name another bank for each workspace.
+  const [workspace, setWorkspace] = useState()
+  const choose = event => setWorkspace(event.target.value || undefined)
   const page = ({ connected, suggested, error }) => html`
     ${error && html`<${Notice} tone="warning">${error}<//>`}
-    ${connected ? html`<${Connected} bank=${connected} />` : html`<${Off} suggested=${suggested} />`}
+    ${connected && html`<${Connected} bank=${connected} />`}
+    ${!connected && html`<${Off} suggested=${suggested} onWorkspace=${choose} />`}
   `
-  return html`<${Loaded} reply=${useReply('hindsight')}>${page}<//>`
+  return html`<${Loaded} reply=${useReply('hindsight', { workspace })}>${page}<//>`
 }
 
-function Off({ suggested }) {
+function Off({ suggested, onWorkspace }) {
   return html`
     <${Card} title=${t('bridge_off')} lead=${t(suggested ? 'bridge_suggested' : 'bridge_lead')}>
       <${Form} action=${t('connect')} submit=${connect}>
-        <${Field} name="address" type="url" label=${t('bridge_address')} defaultValue=${suggested?.address} required />
+        <${WorkspaceField} none=${t('everywhere')} onChange=${onWorkspace} />
+        <${Field}
+          name="address"
+          type="url"
+          label=${t('bridge_address')}
+          defaultValue=${suggested?.address}
+          required
+        />
         <${Field} name="bank" label=${t('bridge_bank')} defaultValue=${suggested?.bank} required />
-        <${Field} name="token" type="password" autocomplete="new-password" label=${t('bridge_token')} hint=${suggested?.has_token ? t('bridge_has_token') : undefined} />
-        <${WorkspaceField} none=${t('everywhere')} />
+        <${Field}
+          name="token"
+          type="password"
+          autocomplete="new-password"
+          label=${t('bridge_token')}
+          hint=${suggested?.has_token ? t('bridge_has_token') : undefined}
+        />
         <${Check} name="pull_on_start" label=${t('pull_on_start')} />
       <//>
     <//>
