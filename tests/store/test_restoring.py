@@ -156,6 +156,21 @@ def test_forgetting_what_was_told_again_after_a_restore_reaches_its_first_tellin
     assert files_holding(home, "K-417") == []
 
 
+def test_a_backup_undoes_a_replacing_import_and_forgetting_reaches_what_that_dropped(
+    memory, home, tmp_path
+):
+    memory.turn("hello", session="first")
+    memory.export(str(tmp_path / "early.jsonl"))
+    memory.ingest([LOCKER, ECHO, {"text": "lunch is at noon", "session": "u"}])
+    backup = memory.backup()
+    for _ in range(2):
+        memory.import_file(str(tmp_path / "early.jsonl"), replace=True)
+        memory.forget([memory.turn(LOCKER["text"], session="again").id])
+        assert files_holding(home, "K-417") == []
+        memory.restore(backup.name)
+        assert stored(memory) == ["hello", "lunch is at noon"]
+
+
 def test_a_twin_that_undo_let_stay_stays_after_a_restore(memory, tmp_path):
     for session in ("first", "second"):
         memory.turn("I live in Leeds", session=session, ref=session)

@@ -21,7 +21,7 @@ from jiyi.store.backups.safeguards import Entry, User
 from jiyi.store.backups.staging import staged
 from jiyi.store.connections import damage_in
 from jiyi.store.database import Database
-from jiyi.store.faults import BAD_VALUES, DamageError
+from jiyi.store.faults import DamageError, judging_values
 from jiyi.store.schema import metadata
 
 
@@ -77,15 +77,13 @@ def check(database: Database) -> None:
 
 def _minds_in(connection: Connection, path: Path) -> dict[str, Mind]:
     """Read every user's memory as a start would, which is the last proof that it is sound."""
-    try:
+    with judging_values(path):
         for table in metadata.tables.values():
             connection.execute(select(table).limit(1)).all()
         users = derived.count_by_user(connection, derived.ANALYSIS)
         minds = {user: Mind(user, None) for user in users}
         for mind in minds.values():
             mind.catch_up(connection)
-    except BAD_VALUES as error:
-        raise DamageError(path, type(error).__name__) from error
     return minds
 
 

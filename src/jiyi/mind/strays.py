@@ -1,50 +1,73 @@
-"""Records that a backup holds and the store does not, since an earlier backup was restored.
+"""Records that a backup holds and the store does not, since a restore or an import replaced them.
 
 The store's own erasure cannot know of them, though they may repeat or rest on what it erased.
 """
 
 import json
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
-import numpy as np
 from sqlalchemy import Connection, func, select
 
 from jiyi.mind.echoes import Echoes
 from jiyi.mind.footprint import footprint_of
 from jiyi.mind.mind import Mind
+from jiyi.search.analysis import analyse
 from jiyi.store import schema
+from jiyi.store.backups.taking import Reading
+from jiyi.store.batches import in_batches
+from jiyi.store.exchange import _OWNED as OWNED
+from jiyi.store.faults import judging_values
 from jiyi.store.messages import Message
 
-
-def id_at(connection: Connection, serial: int) -> str | None:
-    row = schema.messages.c
-    found: str | None = connection.scalar(select(row.id).where(row.serial == serial))
-    return found
+_ROW = schema.messages.c
 
 
-def parting_of(copy: Connection, id_in_store: Callable[[int], str | None]) -> int | None:
+def parting_of(copy: Connection, reading: Reading) -> int | None:
     """The first serial at which the copy has a record of its own, if it has any."""
 
     def differs(serial: int) -> bool:
-        return id_at(copy, serial) != id_in_store(serial)
+        query = select(_ROW.id).where(_ROW.serial == serial)
+        with reading() as store:  # apart, so that a fault is laid to the right file
+            in_store = store.scalar(query)
+        return bool(copy.scalar(query) != in_store)
 
-    last = copy.scalar(select(func.max(schema.messages.c.serial))) or 0
-    return bisect_left(range(last), True, key=differs) if differs(last) else None
+    with reading() as store:
+        replaced = store.scalars(select(_ROW.serial).where(~OWNED)).all()
+    held = select(func.min(_ROW.serial)).where(_ROW.live)
+    firsts = [copy.scalar(held.where(_ROW.serial.in_(batch))) for batch in in_batches(replaced)]
+    last = copy.scalar(select(func.max(_ROW.serial))) or 0
+    if differs(last):
+        firsts.append(bisect_left(range(last), True, key=differs))
+    return min(filter(None, firsts), default=None)
+
+
+@contextmanager
+def mind_of_strays(
+    copy: Connection, path: Path, user: str, parting: int, doomed: Collection[int]
+) -> Iterator[Mind]:
+    """It holds the records from `parting` on, and the `doomed` ones."""
+    with _narrowed(copy, parting, doomed):
+        mind = Mind(user, None)
+        with judging_values(path):
+            mind.catch_up(copy)
+        yield mind
 
 
 def going_along(
-    copy: Connection, parting: int, user: str, doomed: dict[str, int], erased: Sequence[Message]
+    copy: Connection, mind: Mind, doomed: Collection[str], erased: Sequence[Message]
 ) -> list[Message]:
-    """The strays that go with the copy's `doomed` records, or with these from the store."""
-    with _narrowed(copy, parting, doomed.values()):
-        mind = Mind(user, None)
-        mind.catch_up(copy)
-        echoes = Echoes(copy, mind, np.zeros(mind.index.size, np.bool_))
-        retold = [x.id for record in erased for x in echoes.of(record._replace(serial=0))]
-        records = footprint_of(copy, mind, [*doomed, *retold]).records
-    return [record for record in records if record.serial >= parting]
+    """What goes with the copy's `doomed` records, or repeats those that the store has `erased`."""
+    first = (copy.scalar(select(func.max(_ROW.serial))) or 0) + 1
+    guests = [record._replace(serial=serial) for serial, record in enumerate(erased, first)]
+    if guests:
+        mind.add_records([(record, analyse(record)) for record in guests])
+    echoes = Echoes(copy, mind, mind.index.serial[: mind.index.size] >= first)
+    retold = [echo.id for record in guests for echo in echoes.of(record)]
+    mind.erase([record.serial for record in guests])
+    return footprint_of(copy, mind, [*doomed, *retold]).records
 
 
 @contextmanager

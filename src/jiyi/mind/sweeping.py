@@ -18,7 +18,7 @@ from jiyi.store.backups.safeguards import Entry, Safeguards, Swept
 from jiyi.store.backups.staging import staged
 from jiyi.store.connections import connected_to, driver_of
 from jiyi.store.database import Database
-from jiyi.store.faults import BAD_VALUES, DamageError
+from jiyi.store.faults import DamageError
 from jiyi.store.messages import Message
 
 log = logging.getLogger(__name__)
@@ -120,22 +120,18 @@ class Sweeper:
         doomed: dict[str, int],
         erased: Sequence[Message],
     ) -> list[int]:
-        parting = strays.parting_of(copy, self._id_at)
+        parting = strays.parting_of(copy, self._database.reading)
         if parting is None:
             return []
         is_current = migrations.stored_format(copy) == migrations.CURRENT_FORMAT
-        with nullcontext(copy) if is_current else staged(path) as readable:
-            try:
-                along = strays.going_along(readable, parting, user, doomed, erased)
-            except BAD_VALUES as error:
-                raise DamageError(path, type(error).__name__) from error
+        with (
+            nullcontext(copy) if is_current else staged(path) as readable,
+            strays.mind_of_strays(readable, path, user, parting, doomed.values()) as mind,
+        ):
+            along = strays.going_along(readable, mind, doomed, erased)
         with self._database.reading() as store:
             kept = {x.id for x in messages.by_id(store, user, [each.id for each in along])}
         return [each.serial for each in along if each.id not in kept]
-
-    def _id_at(self, serial: int) -> str | None:
-        with self._database.reading() as store:
-            return strays.id_at(store, serial)
 
 
 def _swept(forgotten: Forgotten) -> Swept:

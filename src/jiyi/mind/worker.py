@@ -42,6 +42,9 @@ class Worker:
         """Why a chore failed, until it has next succeeded."""
         return next(iter(self._errors.copy().values()), None)
 
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
     def is_stopping(self) -> bool:
         return self._stopping.is_set()
 
@@ -59,7 +62,7 @@ class Worker:
     def stop(self) -> None:
         self._stopping.set()
         self.wake()
-        if self._thread.is_alive():
+        if self.is_running():
             self._thread.join()
 
     @contextmanager

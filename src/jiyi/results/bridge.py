@@ -6,16 +6,18 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Bank:
     address: str
+    #: Empty in a suggestion that depends on a workspace, if none was given.
     bank: str
     #: What is pulled is filed here, and pushing "all" means this workspace's. None is everywhere.
     workspace: str | None
+    #: It has one of its own, which is never shown.
     has_token: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Connected(Bank):
     pull_on_start: bool
-    #: What a pull on start asks for. None at all means everything.
+    #: What a pull on start asks for. Without any, it takes everything.
     queries: list[str]
     #: How many records it has from here, and how many of those it has still to let go of.
     pushed: int

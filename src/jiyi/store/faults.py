@@ -15,8 +15,6 @@ from jiyi.errors import StoreError
 #: complaint, about text that is not UTF-8, has no code.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _PRIMARY_CODE = 0xFF
-#: What reading rows raises, if their pages are sound but their values are not.
-BAD_VALUES = (ValueError, LookupError, TypeError, struct.error)
 
 
 class DamageError(StoreError):
@@ -38,6 +36,15 @@ def translated_errors(path: Path) -> Iterator[None]:
         raise _failure(path, error.orig) from error
     except (sqlite3.Error, OSError) as error:
         raise _failure(path, error) from error
+
+
+@contextmanager
+def judging_values(path: Path) -> Iterator[None]:
+    """Around the reading of rows whose pages may be sound although their values are not."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, struct.error) as error:
+        raise DamageError(path, type(error).__name__) from error
 
 
 def _failure(path: Path, cause: BaseException | None) -> StoreError:

@@ -17,6 +17,7 @@ from sqlalchemy import Connection, func, select
 from jiyi.paths import open_private
 from jiyi.store.connections import PATIENCE_SECONDS
 from jiyi.store.decisions import DecisionKind
+from jiyi.store.exchange import _OWNED as OWNED
 from jiyi.store.faults import translated_errors
 from jiyi.store.schema import decisions, fingerprints, messages
 
@@ -103,7 +104,7 @@ def in_store(connection: Connection) -> list[Entry]:
     row = messages.c
     # By its spaces too, so that a stray bit in a damaged store cannot pass for an erasure.
     dead = select(row.user, row.id, row.at, row.text != "")
-    dead = dead.where(~row.live, func.trim(row.text) == "")
+    dead = dead.where(~row.live, func.trim(row.text) == "", OWNED)
     return [
         *map(User, connection.scalars(select(row.user).distinct())),
         *map(Tombstone._make, connection.execute(dead)),

@@ -1,0 +1,1 @@
+"""The bridge to a Hindsight server. It is off until the owner has confirmed an address."""
