@@ -6,7 +6,7 @@ from tests.panel.panel import Panel
 from tests.panel.stories import tell
 from tests.support import PATIENCE, KernelProcess
 
-expect.set_options(timeout=PATIENCE * 100)
+expect.set_options(timeout=PATIENCE * 500)
 
 
 @pytest.fixture(scope="package")

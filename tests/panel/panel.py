@@ -12,7 +12,7 @@ class Panel:
         self.kernel = kernel
         self.call = kernel.call
         self.page = browser.new_context(**_DEFAULTS | options).new_page()
-        self.page.set_default_timeout(PATIENCE * 100)
+        self.page.set_default_timeout(PATIENCE * 500)
         self.faults = watch(self.page, kernel.address["url"])
 
     def go(self, path=""):

@@ -31,7 +31,9 @@ export function App() {
       ${!isBare && html`<${Navigation} current=${name} />`}
       <main>
         ${problem && html`<${Outage} problem=${problem} />`}
-        <div hidden=${Boolean(problem)}><${View} key=${name} name=${name} section=${section} /></div>
+        <div hidden=${Boolean(problem)}>
+          <${View} key=${name} name=${name} section=${section} />
+        </div>
       </main>
       <${Drawer} />
       <${Prompts} />

@@ -26,7 +26,13 @@ export function Dialog({ title, look = 'prompt', onClose, children }) {
   }
 
   return html`
-    <dialog ref=${element} class=${look} aria-labelledby=${id} onCancel=${onClose} onMouseDown=${onMouseDown}>
+    <dialog
+      ref=${element}
+      class=${look}
+      aria-labelledby=${id}
+      onCancel=${onClose}
+      onMouseDown=${onMouseDown}
+    >
       <div class="sheet">
         <div class="spread">
           <h2 id=${id}>${title}</h2>

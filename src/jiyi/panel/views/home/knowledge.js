@@ -44,7 +44,9 @@ function Traits({ name, kinds }) {
 export function Anchors() {
   const reply = useReply('browse', { status: 'pinned', limit: SHOWN })
   const line = ({ record }) => html`<li key=${record.id}>${opener(record)}</li>`
-  return html`<${Digest} name="anchors" path="memories/pinned" reply=${reply} of="cards" line=${line} />`
+  return html`
+    <${Digest} name="anchors" path="memories/pinned" reply=${reply} of="cards" line=${line} />
+  `
 }
 
 export function Concerns() {
@@ -53,10 +55,17 @@ export function Concerns() {
     <li key=${concern.id}>
       ${opener(concern)}
       <${Due} due=${concern.due} />
-      <${Button} icon="check" tone="quiet" label=${t('mark_done')} onClick=${() => finish(concern)} />
+      <${Button}
+        icon="check"
+        tone="quiet"
+        label=${t('mark_done')}
+        onClick=${() => finish(concern)}
+      />
     </li>
   `
-  return html`<${Digest} name="concerns" path="review/concerns" reply=${reply} of="concerns" line=${line} />`
+  return html`
+    <${Digest} name="concerns" path="review/concerns" reply=${reply} of="concerns" line=${line} />
+  `
 }
 
 export function Balances() {
@@ -67,7 +76,9 @@ export function Balances() {
     </li>
   `
   const reply = useReply('ledger')
-  return html`<${Digest} name="balances" path="notebook/ledger" reply=${reply} of="balances" line=${line} />`
+  return html`
+    <${Digest} name="balances" path="notebook/ledger" reply=${reply} of="balances" line=${line} />
+  `
 }
 
 /** A card with the first few lines of a list that has a page of its own. */

@@ -37,8 +37,11 @@ export default function Memories({ section }) {
     setFilters(NO_FILTERS)
   }
   const results = ({ cards, total }) => html`
-    ${cards.length > 0 && html`<${List} cards=${cards} total=${total} listKey=${listKey + offset} />`}
-    ${cards.length === 0 && html`<${Nothing} onClear=${isNarrowed && clear} />`}
+    ${
+      cards.length > 0
+        ? html`<${List} cards=${cards} total=${total} listKey=${listKey + offset} />`
+        : html`<${Nothing} onClear=${isNarrowed && clear} />`
+    }
     <${Pager} offset=${offset} shown=${cards.length} total=${total} onTurn=${turnTo} />
   `
   const action = html`<${Button} icon="add" tone="primary" onClick=${add}>${t('add')}<//>`
@@ -100,7 +103,9 @@ function Pager({ offset, shown, total, onTurn }) {
   if (offset === 0 && !hasNext) return null
   return html`
     <div class="spread">
-      <${Button} disabled=${offset === 0} onClick=${() => onTurn(offset - PAGE)}>${t('previous')}<//>
+      <${Button} disabled=${offset === 0} onClick=${() => onTurn(offset - PAGE)}>
+        ${t('previous')}
+      <//>
       <span class="muted">${t('page_number', { number: offset / PAGE + 1 })}</span>
       <${Button} disabled=${!hasNext} onClick=${() => onTurn(offset + PAGE)}>${t('next')}<//>
     </div>

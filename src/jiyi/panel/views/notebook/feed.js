@@ -23,7 +23,9 @@ function Addresses({ feeds }) {
   const line = ({ id, address }) => html`
     <li key=${id}>
       <span class="said">${address}</span>
-      <${Button} tone="quiet" onClick=${() => change('remove_feed', { address: id })}>${t('remove')}<//>
+      <${Button} tone="quiet" onClick=${() => change('remove_feed', { address: id })}>
+        ${t('remove')}
+      <//>
     </li>
   `
   return html`
@@ -31,7 +33,13 @@ function Addresses({ feeds }) {
       ${feeds.length > 0 && html`<ul class="lines">${feeds.map(line)}</ul>`}
       <div class="one-line" key=${feeds.length}>
         <${Form} action=${t('add_feed')} submit=${values => change('add_feed', values)}>
-          <${Field} name="address" type="url" label=${t('feed_address')} placeholder="https://" required />
+          <${Field}
+            name="address"
+            type="url"
+            label=${t('feed_address')}
+            placeholder="https://"
+            required
+          />
         <//>
       </div>
     <//>

@@ -50,7 +50,12 @@ function Editor({ latest }) {
   const keepMine = html`<${Button} onClick=${rebase}>${t('keep_mine')}<//>`
   return html`
     <div class="card">
-      <${Form} action=${t('save')} submit=${submit} disabled=${!unsaved} beside=${unsaved && discard}>
+      <${Form}
+        action=${t('save')}
+        submit=${submit}
+        disabled=${!unsaved}
+        beside=${unsaved && discard}
+      >
         <${Field}
           label=${t('persona_text')}
           hint=${t('persona_hint')}

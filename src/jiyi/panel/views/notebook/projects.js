@@ -18,7 +18,9 @@ const LONGEST_FIELD = 200
 export function Projects() {
   const cards = ({ projects }) => {
     if (projects.length === 0) {
-      return html`<${Empty} icon="folder" title=${t('no_projects')}><p>${t('no_projects_hint')}</p><//>`
+      return html`
+        <${Empty} icon="folder" title=${t('no_projects')}><p>${t('no_projects_hint')}</p><//>
+      `
     }
     return projects.map(each => html`<${Project} key=${each.workspace} project=${each} />`)
   }

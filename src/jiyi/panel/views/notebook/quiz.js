@@ -30,7 +30,11 @@ function standing({ facts, due, answers, passed, levels, results }) {
   const level = each => html`
     <li>
       <span>${t('quiz_interval', { count: each.days })}</span>
-      <progress max=${facts} value=${each.facts} aria-label=${t('quiz_interval', { count: each.days })} />
+      <progress
+        max=${facts}
+        value=${each.facts}
+        aria-label=${t('quiz_interval', { count: each.days })}
+      />
       <span class="sum">${number(each.facts)}</span>
     </li>
   `

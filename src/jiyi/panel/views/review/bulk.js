@@ -23,7 +23,9 @@ function decideAll(operation, proposals) {
   const title = t(`${operation}_all`, { count: proposals.length })
   const body = html`
     <div class="footprint" tabindex="0" role="group" aria-label=${title}>
-      <ul class="rows">${proposals.map(each => html`<li class="record said">${each.text}</li>`)}</ul>
+      <ul class="rows">
+        ${proposals.map(each => html`<li class="record said">${each.text}</li>`)}
+      </ul>
     </div>
   `
   const submit = () => change(operation, { ids: proposals.map(each => each.id) })

@@ -50,7 +50,9 @@ export function Inbox({ items }) {
       <kbd>↑</kbd><kbd>↓</kbd><span>${t('keys_move')}</span>
       <kbd>1</kbd><kbd>2</kbd><kbd>3</kbd><span>${t('keys_choose')}</span>
     </p>
-    <ul class="stack inbox" ref=${list} onKeyDown=${onKeyDown}>${items.slice(0, shown).map(row)}</ul>
+    <ul class="stack inbox" ref=${list} onKeyDown=${onKeyDown}>
+      ${items.slice(0, shown).map(row)}
+    </ul>
     ${items.length > shown && html`<${Button} onClick=${more}>${t('show_more')}<//>`}
   `
 }
@@ -62,7 +64,12 @@ function Item({ item, isCurrent, onFocus }) {
     <//>
   `
   return html`
-    <li class="card stack tight" tabindex=${isCurrent ? 0 : -1} data-current=${isCurrent} onfocusin=${onFocus}>
+    <li
+      class="card stack tight"
+      tabindex=${isCurrent ? 0 : -1}
+      data-current=${isCurrent}
+      onfocusin=${onFocus}
+    >
       <div class="meta">
         <span class="kind" data-kind=${item.kind}>${item.sort}</span>
         <${Time} at=${item.at} />

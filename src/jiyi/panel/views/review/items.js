@@ -140,5 +140,7 @@ function stateTag(state) {
 }
 
 function related(title, records) {
-  return html`<div class="related"><small>${title}</small><${RecordList} records=${records} /></div>`
+  return html`
+    <div class="related"><small>${title}</small><${RecordList} records=${records} /></div>
+  `
 }

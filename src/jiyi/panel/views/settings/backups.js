@@ -34,8 +34,15 @@ function row(backup) {
         <small>${t(`backup_${reason}`)} · ${size(bytes)}</small>
       </div>
       <div class="toolbar">
-        <${Button} disabled=${reason === 'damaged'} onClick=${() => restore(backup)}>${t('restore')}<//>
-        <${Button} icon="forget" tone="quiet" label=${t('delete_backup')} onClick=${() => remove(backup)} />
+        <${Button} disabled=${reason === 'damaged'} onClick=${() => restore(backup)}>
+          ${t('restore')}
+        <//>
+        <${Button}
+          icon="forget"
+          tone="quiet"
+          label=${t('delete_backup')}
+          onClick=${() => remove(backup)}
+        />
       </div>
     </li>
   `

@@ -32,5 +32,7 @@ export function JobProgress({ place }) {
 function Watched({ job }) {
   const { stage = 'idle', done, total } = useReply('progress', { job }, WATCH_MS).data ?? {}
   const count = total ? `${number(done)} / ${number(total)}` : done ? number(done) : ''
-  return html`<${Progress} label="${t(`stage_${stage}`)} ${count}" share=${total ? done / total : null} />`
+  return html`
+    <${Progress} label="${t(`stage_${stage}`)} ${count}" share=${total ? done / total : null} />
+  `
 }

@@ -21,7 +21,12 @@ const CHOICES = {
 export function Options({ title, lead, names, children }) {
   const rows = ({ values, fixed }) => {
     const row = name => html`
-      <${Option} key=${name} name=${name} value=${fixed[name] ?? values[name]} isFixed=${name in fixed} />
+      <${Option}
+        key=${name}
+        name=${name}
+        value=${fixed[name] ?? values[name]}
+        isFixed=${name in fixed}
+      />
     `
     return html`<ul class="lines options">${names.map(row)}</ul>`
   }
@@ -79,7 +84,9 @@ function Control({ name, value, onSave, ...shared }) {
   }
   if (typeof value === 'boolean') {
     const flip = event => onSave(event.target.checked)
-    return html`<input type="checkbox" role="switch" checked=${value} onChange=${flip} ...${shared} />`
+    return html`
+      <input type="checkbox" role="switch" checked=${value} onChange=${flip} ...${shared} />
+    `
   }
   return html`<${Typed} value=${value} onSave=${onSave} ...${shared} />`
 }
@@ -94,5 +101,7 @@ function Typed({ value, onSave, ...shared }) {
   const type = { number: 'number', string: 'text', undefined: 'password' }[typeof value]
   const autocomplete = type === 'password' ? 'new-password' : 'off'
   const send = ({ target }) => onSave(target.value.trim() || null)
-  return html`<input ref=${input} type=${type} autocomplete=${autocomplete} onChange=${send} ...${shared} />`
+  return html`
+    <input ref=${input} type=${type} autocomplete=${autocomplete} onChange=${send} ...${shared} />
+  `
 }

@@ -27,13 +27,11 @@ export function Predecessor({ found }) {
 
   const canImport = store && !problem && !imported
   const canFlip = plugin === 'off' || (plugin === 'on' && !canImport)
+  const importLabel = t(plugin === 'on' ? 'migrate' : 'import')
   const actions = html`
     <div class="toolbar">
       ${canFlip && html`<${Button} onClick=${flip}>${t(`flip_${plugin}`)}<//>`}
-      ${
-        canImport &&
-        html`<${Button} tone="primary" onClick=${migrate}>${t(plugin === 'on' ? 'migrate' : 'import')}<//>`
-      }
+      ${canImport && html`<${Button} tone="primary" onClick=${migrate}>${importLabel}<//>`}
     </div>
   `
   return html`

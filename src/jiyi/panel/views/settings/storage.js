@@ -22,7 +22,11 @@ export function Storage() {
     <${Card} title=${t('data_folder')} lead=${t('data_folder_lead')} action=${action}>
       <${Loaded} reply=${useReply('status')}>${details}<//>
     <//>
-    <${Options} title=${t('encoder')} lead=${t('encoder_lead')} names=${['encoder', 'encoder_source']}>
+    <${Options}
+      title=${t('encoder')}
+      lead=${t('encoder_lead')}
+      names=${['encoder', 'encoder_source']}
+    >
       ${encoder && html`<${Encoder} encoder=${encoder} />`}
     <//>
   `
@@ -36,13 +40,11 @@ function details({ home, store_bytes, version, unembedded, set_aside, ...status 
     [t('still_to_index'), unembedded > 0 && number(unembedded)],
     [t('jiyi_version'), version],
   ]
+  const failed = t('set_aside', { count: set_aside.length })
   const retry = html`<${Button} onClick=${() => change('retry')}>${t('try_again')}<//>`
   return html`
     <${Terms} entries=${entries} />
-    ${
-      set_aside.length > 0 &&
-      html`<${Notice} tone="warning" action=${retry}>${t('set_aside', { count: set_aside.length })}<//>`
-    }
+    ${set_aside.length > 0 && html`<${Notice} tone="warning" action=${retry}>${failed}<//>`}
   `
 }
 

@@ -51,7 +51,9 @@ function row({ workspace, mode, records, last_used, exists }, _place, all) {
           value=${mode}
           onChange=${event => setMode({ workspace, mode: event.target.value }).catch(reportFailure)}
         />
-        <${Button} disabled=${records === 0} onClick=${() => merge(workspace, others)}>${t('merge')}<//>
+        <${Button} disabled=${records === 0} onClick=${() => merge(workspace, others)}>
+          ${t('merge')}
+        <//>
       </div>
     </li>
   `
@@ -64,7 +66,14 @@ async function setMode(values) {
 
 function addFolder() {
   const body = html`
-    <${Field} name="workspace" label=${t('folder_path')} hint=${t('add_folder_hint')} pattern=${WHOLE_PATH} required first />
+    <${Field}
+      name="workspace"
+      label=${t('folder_path')}
+      hint=${t('add_folder_hint')}
+      pattern=${WHOLE_PATH}
+      required
+      first
+    />
     <${Field} name="mode" label=${t('mode')} options=${modeOptions()} defaultValue="sealed" />
   `
   return ask({ title: t('add_folder'), body, action: t('save'), submit: setMode })

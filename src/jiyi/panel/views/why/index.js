@@ -27,7 +27,9 @@ export default function Why() {
     <${Page} title=${t('why_title')} lead=${t('why_lead')}>
       <${Trial} />
       <h2>${t('recent_turns')}</h2>
-      <div class="stack tight"><${Loaded} reply=${useReply('receipts', { limit })}>${turns}<//></div>
+      <div class="stack tight">
+        <${Loaded} reply=${useReply('receipts', { limit })}>${turns}<//>
+      </div>
     <//>
   `
 }

@@ -19,7 +19,9 @@ export function Receipt({ receipt, open }) {
     <details class="card turn" open=${startsOpen}>
       <summary>
         <span class="record">
-          <span class="said clamped">${message?.text ?? t(profile.length ? 'turn_start' : 'turn_unsaid')}</span>
+          <span class="said clamped">
+            ${message?.text ?? t(profile.length ? 'turn_start' : 'turn_unsaid')}
+          </span>
           <span class="meta">
             <${Time} at=${at} />
             <${Place} workspace=${message?.workspace} />

@@ -17,7 +17,12 @@ export function Trial() {
     <${Card} title=${t('trial')} lead=${t('trial_lead')}>
       <div class="one-line">
         <${Form} action=${t('trial_go')} submit=${setTried}>
-          <${Field} name="text" label=${t('trial_text')} placeholder=${t('trial_example')} required />
+          <${Field}
+            name="text"
+            label=${t('trial_text')}
+            placeholder=${t('trial_example')}
+            required
+          />
           <${WorkspaceField} none=${t('no_workspace')} />
         <//>
       </div>
@@ -29,11 +34,10 @@ export function Trial() {
 function Outcome({ tried }) {
   const blocks = ({ recall, profile, bearing }) => {
     const inProfile = new Set(profile.items.map(item => item.id))
+    const tag = html`<${Tag} tone="accent">${t('review.cause_profile')}<//>`
     const row = record => html`
       <li key=${record.id}>
-        <${RecordButton} record=${record}>
-          ${inProfile.has(record.id) && html`<${Tag} tone="accent">${t('review.cause_profile')}<//>`}
-        <//>
+        <${RecordButton} record=${record}>${inProfile.has(record.id) && tag}<//>
       </li>
     `
     const list = html`<ul class="rows">${bearing.map(row)}</ul>`
