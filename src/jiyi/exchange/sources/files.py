@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -22,6 +23,9 @@ from jiyi.locales import say
 #: In bytes. Telling the encoding of a text takes all of it.
 LARGEST_TEXT = 256 * 1024 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+_ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
+_PAIR = len(r"\ud83d\ude00")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def text_lines(path: Path, reading: Reading) -> Iterator[str]:
@@ -33,6 +37,7 @@ def text_lines(path: Path, reading: Reading) -> Iterator[str]:
 def json_lines(path: Path, reading: Reading) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     with _json_text(path, reading) as text:
+        text.reconfigure(errors="surrogateescape")  # for `parsed` to refuse, line by line
         yield from ((n, line) for n, line in enumerate(_without_mark(text), 1) if line.strip())
 
 
@@ -51,6 +56,8 @@ def json_items(file: Traversable, reading: Reading) -> Iterator[tuple[int, Any]]
 
 
 def parsed(line: str | bytes) -> Json:
+    if isinstance(line, str) and _UNDECODED.search(line):
+        raise UnusableError(say("exchange.other_encoding"))
     try:
         value = json.loads(line, strict=False)
     except json.JSONDecodeError as error:
@@ -104,13 +111,17 @@ def tables_of(path: Path) -> Iterator[Tables]:
 
 
 class _AsUtf8:
-    """A text as the bytes that `ijson` reads."""
+    """A text as the bytes that `ijson` reads, without the halves of emoji at which it fails."""
 
     def __init__(self, text: TextIO) -> None:
         self._text = text
 
     def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
+        chunk = self._text.read(size)
+        # Never stop inside an escape, or between the two of a pair.
+        while "\\" in chunk[-_PAIR:] and (more := self._text.read(max(_PAIR, len(chunk) // 8))):
+            chunk += more
+        return _ESCAPE.sub(lambda found: found[1] or "\ufffd", chunk).encode()
 
 
 def _encoding_of(path: Path) -> str:
@@ -123,7 +134,7 @@ def _encoding_of(path: Path) -> str:
 
 
 @contextmanager
-def _json_text(file: Traversable, reading: Reading) -> Iterator[TextIO]:
+def _json_text(file: Traversable, reading: Reading) -> Iterator[io.TextIOWrapper]:
     with file.open("rb") as data:
         encoding = reading.encoding or json.detect_encoding(data.read(4))
     with _decoded(file, encoding) as text:
@@ -131,7 +142,7 @@ def _json_text(file: Traversable, reading: Reading) -> Iterator[TextIO]:
 
 
 @contextmanager
-def _decoded(file: Traversable, encoding: str) -> Iterator[TextIO]:
+def _decoded(file: Traversable, encoding: str) -> Iterator[io.TextIOWrapper]:
     try:
         with file.open("rb") as data, io.TextIOWrapper(data, encoding, newline="") as text:
             yield text

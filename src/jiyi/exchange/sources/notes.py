@@ -15,7 +15,6 @@ from jiyi.exchange.sources.reading import Reading, UnusableError
 from jiyi.exchange.sources.tables import tags_of
 from jiyi.exchange.sources.times import read_time
 from jiyi.facts import extract
-from jiyi.search.terms import telling_terms
 
 SUFFIXES = (".md", ".markdown", ".txt")
 
@@ -35,8 +34,8 @@ _BULLET = re.compile(r"^[ \t]*(?:[•·●]\s*|\d+、\s*)", re.MULTILINE)
 _OPEN_BOX = re.compile(r"\[ \]\s+")
 #: In characters. The lines of a paragraph that was wrapped are longer.
 _SHORT_LINE = 55
-#: A list item with no more terms than this, such as "peanuts", needs its heading.
-_FRAGMENT_TERMS = 2
+#: A list item as short as this, such as "peanuts", needs its heading.
+_FRAGMENT_WORDS, _FRAGMENT_BYTES = 2, 18
 _PARSER = MarkdownIt("commonmark").disable(["code", "reference", "inline"])
 
 
@@ -94,8 +93,15 @@ class _Notebook:
         headings = list(self._headings.values())
         if block.is_item and headings and _is_fragment(text, self._saved):
             text = f"{headings[-1]}: {text}"
-        tags, session = tags_of(headings), self._session
-        return [Record(at=at, is_dated=bool(day), session=session, tags=tags, text=text)]
+        note = Record(
+            at=at,
+            is_dated=bool(day),
+            session=self._session,
+            speaker="quotation" if block.is_verbatim else None,
+            tags=tags_of(headings),
+            text=text,
+        )
+        return [note]
 
     def _enter(self, heading: _Block) -> list[Record]:
         level = heading.level
@@ -143,4 +149,5 @@ def _notes_in(paragraph: str) -> Iterable[tuple[int, str]]:
 
 
 def _is_fragment(text: str, at: datetime) -> bool:
-    return len(telling_terms(text)) <= _FRAGMENT_TERMS and not extract(text, at)
+    is_short = len(text.split()) <= _FRAGMENT_WORDS and len(text.encode()) <= _FRAGMENT_BYTES
+    return is_short and not extract(text, at)

@@ -1,0 +1,216 @@
+"""Files as people save them."""
+
+from datetime import datetime
+
+import pytest
+
+from jiyi.errors import InvalidInputError
+from jiyi.exchange.sources.reading import UnusableError
+from jiyi.exchange.sources.times import read_time
+from tests.exchange.kit import chat, id_of, save
+from tests.support import stored, values
+
+TABLE = """\
+date,role,text
+2024-06-13,user,我住在杭州，喜欢喝茶
+2024-06-14,assistant,"Tea, then.
+Noted"
+"""
+SAID = [
+    ("2024-06-13", "user", "我住在杭州，喜欢喝茶"),
+    ("2024-06-14", "assistant", "Tea, then.\nNoted"),
+]
+SAVED = {
+    "clean": (TABLE, "utf-8"),
+    "bom": (TABLE, "utf-8-sig"),
+    "gbk": (TABLE, "gbk"),
+    "utf-16": (TABLE.replace(",", "\t").replace("Tea\t", "Tea,"), "utf-16"),
+    "crlf": (TABLE.replace("\n", "\r\n"), "utf-8"),
+    "semicolons": ("sep=;\n" + TABLE.replace(",", ";").replace("Tea;", "Tea,"), "utf-8"),
+    "title and blanks": ("Notes,,\n\n" + TABLE.replace("茶\n", "茶\n\n,,\n"), "utf-8"),
+    "chinese": (
+        TABLE.replace("date,role,text", "日期,角色,内容").replace(
+            "2024-06-13,user", "2024年6月13日,我"
+        ),
+        "gbk",
+    ),
+    "dates": (
+        TABLE.replace("2024-06-13", "13/06/2024").replace("2024-06-14", "Jun 14 2024"),
+        "utf-8",
+    ),
+}
+
+
+def history(memory):
+    hits = reversed(memory.messages().hits)
+    return [(hit.at.date().isoformat(), hit.by, hit.text) for hit in hits]
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_table_imports_the_same_however_it_was_saved(memory, tmp_path, way):
+    memory.import_file(save(tmp_path / "saved.csv", *SAVED[way]))
+    assert history(memory) == SAID
+    assert memory.import_file(save(tmp_path / "clean.csv", TABLE)).added == {}
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("01/02/2024,user,x", "could mean more than one day.*--dates"),
+        ("June 12,user,x", "no full date"),
+        ("2024-06-15,user,one, two", "more cells"),
+        ('2024-06-15,user,"open', "quotation mark"),
+    ],
+)
+def test_a_bad_row_is_named_by_its_line(memory, tmp_path, row, cause):
+    path = save(tmp_path / "t.csv", f"{TABLE}{row}\n")
+    with pytest.raises(InvalidInputError, match=f"t.csv, line 5: .*{cause}"):
+        memory.import_file(path)
+    assert stored(memory) == []
+    assert memory.import_file(path, skip_bad=True).added == {"message": 2}
+
+
+def test_columns_can_be_mapped_and_the_rest_is_named(memory, tmp_path):
+    path = save(
+        tmp_path / "t.csv", "Day,Time,Who,Said,Mood\n01/02/2024,9:30 PM,Kim,I live in Oslo,ok\n"
+    )
+    with pytest.raises(InvalidInputError, match="--map text=NAME"):
+        memory.import_file(path)
+    with pytest.raises(InvalidInputError, match="no field for `tags`"):
+        memory.import_file(path, mapping={"text": "said", "tags": "typo"}, dates="dmy")
+    imported = memory.import_file(path, mapping={"text": "said"}, dates="dmy", workspace="shop")
+    assert imported.notes == ["Fields that were not understood, and left behind: Mood"]
+    (hit,) = memory.messages().hits
+    assert (f"{hit.at:%F %R}", hit.by, hit.workspace) == ("2024-02-01 21:30", "Kim", "shop")
+    assert values(memory) == []
+
+
+def test_two_tables_may_number_their_rows_alike(memory, tmp_path):
+    for text in ("one", "two"):
+        memory.import_file(save(tmp_path / "t.csv", f"id,text\n1,{text}\n"))
+    assert sorted(stored(memory)) == ["one", "two"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["t.json", "t.jsonl"])
+def test_json_may_come_from_windows(memory, tmp_path, name, encoding):
+    row = {"content": "我住在杭州", "createdAt": 1718280000000}
+    content = [row] if name == "t.jsonl" else {"count": 1, "memories": [row]}
+    memory.import_file(save(tmp_path / name, content, encoding))
+    assert [hit.at.timestamp() for hit in memory.messages().hits] == [1718280000]
+    assert values(memory) == ["杭州"]
+
+
+def test_json_in_another_encoding_needs_its_name(memory, tmp_path):
+    path = save(tmp_path / "t.jsonl", [{"text": "我住在杭州"}], "gbk")
+    with pytest.raises(InvalidInputError, match="line 1: .*--encoding gbk"):
+        memory.import_file(path)
+    with pytest.raises(InvalidInputError, match="no encoding called"):
+        memory.import_file(path, encoding="klingon")
+    memory.import_file(path, encoding="gbk")
+    assert values(memory) == ["杭州"]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("2024/6/12", "2024-06-12"),
+        ("2024.06.12 9:30", "2024-06-12T09:30"),
+        ("20240612", "2024-06-12"),
+        ("45455.5", "2024-06-12T12:00"),
+        ("2024年6月12日 星期三 下午3:30", "2024-06-12T15:30"),
+        ("２０２４年６月１２日 15时30分", "2024-06-12T15:30"),
+        ("12 June 2024", "2024-06-12"),
+        ("6/13/2024 3:30 PM", "2024-06-13T15:30"),
+        ("Wed Jun 12 2024 09:30:00 GMT+0800 (中国标准时间)", "2024-06-12T09:30+08:00"),
+        ("1718184600", "2024-06-12T09:30Z"),
+    ],
+)
+def test_times_as_people_write_them(text, meant):
+    assert read_time(text) == datetime.fromisoformat(meant)
+
+
+@pytest.mark.parametrize(
+    "text", ["2024", "June 2024", "09:30", "24/06/12", "2024-06-12 9:30 CST", "soon"]
+)
+def test_a_time_is_never_guessed(text):
+    with pytest.raises(UnusableError):
+        read_time(text)
+
+
+NOTES = """\
+---
+date: 2024-05-01
+---
+# About me
+
+I live in Oslo.
+我不喜欢香菜
+
+This paragraph was wrapped by an editor at some column, so that it
+runs on.
+
+## Allergies
+- peanuts
+- [ ] ask the doctor about the new medicine
+
+## 2024-06-12
+1. I ran a 10k yesterday
+2. 2024-06-20: the race is full
+
+> I live in Paris
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "encoding"), [("\n", "utf-8"), ("\r\n", "gbk"), ("\r", "utf-16")]
+)
+def test_notes_are_dated_by_their_headings(memory, tmp_path, ending, encoding):
+    memory.import_file(save(tmp_path / "me.md", NOTES.replace("\n", ending), encoding))
+    assert [(day, text) for day, _, text in history(memory)] == [
+        ("2024-05-01", "I live in Oslo."),
+        ("2024-05-01", "我不喜欢香菜"),
+        (
+            "2024-05-01",
+            "This paragraph was wrapped by an editor at some column, so that it runs on.",
+        ),
+        ("2024-05-01", "Allergies: peanuts"),
+        ("2024-05-01", "ask the doctor about the new medicine"),
+        ("2024-06-12", "I ran a 10k yesterday"),
+        ("2024-06-12", "> I live in Paris"),
+        ("2024-06-20", "the race is full"),
+    ]
+    assert {"Oslo", "香菜"} <= set(values(memory))
+    assert "Paris" not in values(memory)
+    assert [hit.text for hit in memory.search("doctor", tag="Allergies").hits][:1] == [
+        "ask the doctor about the new medicine"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["我住在杭州", "😀🎉 ¯\\_(ツ)_/¯ ★☆ ①②③", "café", "┌─┐│x│└─┘ ░▒▓", "ok"]
+)
+def test_a_short_or_odd_note_is_read_as_it_was_written(memory, tmp_path, text):
+    memory.import_file(save(tmp_path / "n.txt", text))
+    assert stored(memory) == [text]
+
+
+def test_edited_and_renamed_notes_add_only_what_is_new(memory, tmp_path):
+    memory.import_file(save(tmp_path / "a.txt", "my locker is K-417\nI live in Oslo\n"))
+    memory.forget([id_of(memory, "my locker is K-417")])
+    imported = memory.import_file(
+        save(tmp_path / "b.txt", "I like tea\nI live in Oslo\nmy locker is K-417")
+    )
+    assert (imported.added, imported.known, imported.forgotten) == ({"message": 1}, 1, 1)
+
+
+def test_a_folder_of_notes_leaves_out_hidden_files_and_exports(memory, tmp_path):
+    folder = tmp_path / "vault"
+    save(folder / "diary" / "2024-06-12.md", "I ran a 10k yesterday")
+    save(folder / ".trash" / "old.md", "I live in Paris")
+    save(folder / "empty.md", "")
+    chat(memory, "hello")
+    memory.export(str(folder / "memory.md"))
+    imported = memory.import_file(str(folder))
+    assert history(memory)[0] == ("2024-06-12", "user", "I ran a 10k yesterday")
+    assert (imported.added, len(imported.notes)) == ({"message": 1}, 1)
