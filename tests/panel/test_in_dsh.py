@@ -1,6 +1,7 @@
 """The panel inside the real DSH web UI."""
 
 import re
+import socket
 from pathlib import Path
 
 import httpx
@@ -61,6 +62,21 @@ def test_every_route_needs_dshs_sign_in_and_its_own_origin(dsh, client):
     eventually(lambda: client.post("jiyi/panel/call/facts", json={}).is_success)
     for route in ("v1/stop", "panel/%2e%2e/v1/stop", "panel/call/stop"):
         assert client.post(f"jiyi/{route}", json={}).status_code == 404
+
+
+def test_a_panel_request_that_goes_wrong_leaves_dsh_and_recall_working(dsh, client):
+    rig, url = dsh
+    client.get(url, follow_redirects=True)
+    web, address = Web(rig, client), client.base_url
+    web.say(web.conversation(), "The demo is in room 5B")
+    cookie = client.build_request("GET", "jiyi/state").headers["cookie"]
+    lines = ["POST /jiyi/panel/call/facts HTTP/1.1", f"Host: {address.netloc.decode()}"]
+    lines += [f"Cookie: {cookie}", "Content-Length: 100", "", "{"]
+    with socket.create_connection((address.host, address.port)) as closed_tab:
+        closed_tab.sendall("\r\n".join(lines).encode())
+        too_much = client.post("jiyi/panel/call/browse", json={"query": "a" * 300_000})
+    assert too_much.status_code == 413
+    assert "5B" in web.say(web.conversation(), "Where is the demo?").new_text
 
 
 def test_the_sidebar_opens_the_panel_on_what_was_said_in_the_chat(dsh, client, page):
