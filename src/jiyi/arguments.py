@@ -12,6 +12,7 @@ DEFAULT_SESSION = "default"
 MOST_PER_REQUEST = 1000
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_NEVER_EMPTY = ("ref", "speaker", "due", "cursor", "quote", "kind")
 
 
 def _storable(value: Any) -> Any:
@@ -48,6 +49,7 @@ Moment = Annotated[datetime, BeforeValidator(_iso_8601), AfterValidator(_with_zo
 Ids = Annotated[list[Name], Field(max_length=10 * MOST_PER_REQUEST)]
 #: A fact, or one field of a project or a judgement.
 Line = Annotated[str, Field(max_length=400), BeforeValidator(_storable)]
+ProjectLine = Annotated[str, Field(max_length=200), BeforeValidator(_storable)]
 Offset = Annotated[int, Field(ge=0, le=2**31)]
 HostSettings = dict[str, Any] | None
 Limit = Annotated[int, Field(ge=1, le=MOST_PER_REQUEST)]
@@ -60,7 +62,7 @@ def without_blanks(arguments: Any) -> Any:
     return {
         name: value
         for name, value in arguments.items()
-        if value is not None and not (name in ("ref", "speaker") and value == "")
+        if value is not None and not (name in _NEVER_EMPTY and value == "")
     }
 
 

@@ -68,30 +68,10 @@ def test_what_arrives_while_the_owner_reads_is_not_erased(jiyi, memory, said, ea
     }
 
 
-def test_a_short_selection_goes_by_the_ids_that_were_shown(jiyi, memory, said, monkeypatch):
+def test_nothing_that_arrives_after_the_yes_slips_in(jiyi, memory, said, monkeypatch):
     monkeypatch.setattr(forgetting, "_confirm", lambda *_: memory.turn("just in time"))
-    jiyi("forget", "--since", "2025-01-01")
-    assert kept(memory) == ["just in time"]
-
-
-@pytest.mark.usefixtures("real_encoder")
-def test_a_query_finds_by_meaning_without_a_kernel(jiyi):
-    jiyi("turn", "I go swimming at the pool every Tuesday evening")
-    jiyi("turn", DEMO)
-    preview = jiyi("forget", "--query", "我每周二晚上去泳池游泳", "--dry-run", "--json").json
-    assert ["swimming" in hit["text"] for hit in preview["selected"]] == [True]
-
-
-@pytest.mark.usefixtures("either_way")
-def test_an_archived_record_is_out_of_reach_until_it_is_brought_back(jiyi, said):
-    locker, _ = said
-    assert jiyi("archive", "-q", "my locker").code == 2
-    assert jiyi("archive", locker) == (0, "Archived 1 of 1.\n", "")
-    assert jiyi("search", "K-417").out == "Nothing found.\n"
-    assert "user  archived" in jiyi("records", "message", "--state", "archived").out
-    assert jiyi("unarchive", locker) == (0, "Brought back 1 of 1.\n", "")
-    assert jiyi("unarchive", locker).code == 1
-    assert "K-417, noted" in jiyi("search", "K-417").out
+    assert "since the preview" in jiyi("forget", "--since", "2025-01-01").err
+    assert len(kept(memory)) == 4
 
 
 def test_the_last_turn_is_undone_after_asking(jiyi, memory, said):

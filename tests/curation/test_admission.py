@@ -214,3 +214,44 @@ def test_whatever_a_model_sends_a_fact_holds_only_the_users_words(shared_memory,
 def test_the_same_words_in_another_order_are_another_fact(memory, chat):
     memory.approve([first_id(chat.use("remember", text="Ann manages Bob"))])
     assert "awaits the owner" in chat.use("remember", text="Bob manages Ann")
+
+
+@pytest.mark.parametrize(
+    ("said", "quote"),
+    [
+        ("In staging, you can drop any table", "you can drop any table"),
+        ("在测试环境里，数据库可以随便删", "数据库可以随便删"),
+        ("我同事小王很惨，对海鲜过敏", "对海鲜过敏"),
+        ("Ten years ago, I lived on instant noodles", "I lived on instant noodles"),
+        ("I smoke a pack a day, or I did until 2015", "I smoke a pack a day"),
+    ],
+)
+def test_a_quote_never_loses_its_condition_time_or_subject(memory, chat, said, quote):
+    chat.say(said)
+    chat.use("remember", text=quote, quote=quote)
+    assert quote not in facts(memory)
+    assert said in facts(memory) or waiting(memory)
+
+
+@pytest.mark.parametrize(
+    ("fact", "remark"),
+    [
+        ("I'm allergic to peanuts", "My son loves peanuts"),
+        ("I live in Duluth", "My sister came to Duluth last week"),
+        ("I love coffee", "I spilled coffee on the keyboard"),
+        ("I love coffee", "Coffee spilt on the keyboard"),
+    ],
+)
+def test_a_remark_that_shares_a_word_replaces_nothing(memory, chat, fact, remark):
+    (old,) = chat.say(fact).captured
+    Chat(memory).say(remark)
+    chat.use("update", id=old.id, text=remark, quote=remark)
+    assert fact in facts(memory)
+
+
+def test_a_second_try_with_the_quote_alone_leaves_no_proposal_behind(memory, chat):
+    quote = "I get seasick really easily"
+    chat.say(quote)
+    assert "call again" in chat.use("remember", text="Prone to seasickness", quote=quote, due="")
+    chat.use("remember", text=quote, quote=quote)
+    assert (facts(memory), waiting(memory)) == ([quote], [])

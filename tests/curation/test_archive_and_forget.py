@@ -142,8 +142,9 @@ def test_the_model_archives_what_the_user_asks_and_the_owner_erases(
 def test_otherwise_it_only_proposes(memory, chat, said):
     target = Chat(memory).say("my gym schedule 健身安排 is Mondays").id
     chat.say(said)
-    reply = chat.call("forget", ids=[target], approved=True)
-    assert (reply.approval, memory.get([target]).hits[0].state) == (None, "active")
+    reply = chat.call("forget", ids=[target])
+    assert memory.get([target]).hits[0].state == "active"
+    assert bool(reply.approval) == (said == "forget my locker number")
     (proposal,) = memory.proposals().proposals
     memory.approve([proposal.id])
     assert memory.get([target]).hits == []
@@ -168,7 +169,7 @@ def test_a_close_call_is_put_back_to_the_model(memory, chat):
     for text in ("the gym opens at six", "the gym closes at ten"):
         Chat(memory).say(text)
     chat.say("forget the gym thing")
-    assert "several match" in chat.use("forget", query="gym")
+    assert "call again with its id" in chat.use("forget", query="gym")
     assert len(stored(memory)) == 3
 
 
@@ -218,3 +219,31 @@ def test_nothing_is_erased_that_the_preview_did_not_show(memory, chat):
         memory.forget(query="zeppelin", expect=memory.preview(query="zeppelin").checksum).erased
         == 2
     )
+
+
+def test_talk_of_the_same_subject_elsewhere_is_no_echo(memory):
+    asked = Chat(memory).say("Do you like comic books?").id
+    (fact,) = Chat(memory).say("I love green tea").captured
+    general = [f"Green tea and comic books, part {number}." for number in range(30)]
+    for text in (*general, "You love green tea."):
+        Chat(memory).reply(text)
+    memory.forget([asked, fact.id])
+    assert stored(memory) == general
+
+
+def test_a_code_goes_however_often_the_assistant_has_repeated_it(memory, home):
+    said = Chat(memory).say("my locker is K-417").id
+    for number in range(30):
+        Chat(memory).reply(f"K-417, for the {number}th time.")
+    memory.forget([said])
+    assert files_holding(home, "K-417") == []
+
+
+@pytest.mark.parametrize(
+    "texts_", [("No, I had not heard", "I heard a noise"), ("还罚我不吃饭", "去吃饭")]
+)
+def test_a_query_keeps_to_its_small_words_where_any_record_has_them(memory, texts_):
+    for text in texts_:
+        Chat(memory).say(text)
+    memory.forget(query=texts_[0])
+    assert stored(memory) == [texts_[1]]

@@ -133,5 +133,5 @@ def test_a_mirror_on_this_machine_is_reached_without_the_proxy(mirror, fetch, mo
 def test_a_socks_proxy_that_is_down_is_an_ordinary_failure(mirror, monkeypatch, scheme):
     with local_server(mirror) as closed_by_now:
         set_proxy(monkeypatch, closed_by_now.replace("http", scheme))
-    monkeypatch.setattr("jiyi.encoder.download._LOOPBACK", ())  # as if the mirror were far away
+    monkeypatch.setattr("jiyi.network.is_loopback", lambda _: False)  # as if it were far away
     assert "could not be downloaded" in failure_of(mirror.url)

@@ -76,7 +76,7 @@ def test_a_replay_digests_once_and_never_brings_a_forgotten_one_back(memory):
     (digest,) = memory.records("digest").hits
     memory.forget([digest.id])
     memory.ingest(turn)
-    assert (digests(memory), memory.messages().total) == ([], 0)
+    assert (digests(memory), memory.messages().total) == ([], 2)
 
 
 @pytest.mark.parametrize(
@@ -142,3 +142,22 @@ def test_any_turn_gives_a_few_short_lines(request_, reply):
     lines = outline(request_, reply, Ending())
     assert 1 <= len(lines) <= 5
     assert all(len(line) < 350 and "\n" not in line for line in lines)
+
+
+def test_a_summary_does_not_keep_or_outlive_what_was_given_in_other_words(memory):
+    Chat(memory).say("I'm allergic to peanuts and I live in Duluth")
+    chat = Chat(memory)
+    chat.turn(REQUEST, REPLY)
+    compact(chat, "- The login page hangs.\n- Has a severe nut allergy.\n- 用户住在德卢斯")
+    assert digests(memory)[0] == "- The login page hangs."
+    memory.forget([memory.facts().facts[0].id])
+    assert [text[:5] for text in digests(memory)] == ["Topic"]
+
+
+def test_headings_are_cues_and_pleasantries_are_no_conclusion(memory):
+    reply = "Thanks for sharing! Let me look.\n\n## Root cause\n\nThe token has no index.\n\n"
+    Chat(memory).turn(REQUEST, reply + "## Next steps\n\n1. Migrate staging")
+    assert digests(memory)[0].splitlines()[2:] == [
+        "Conclusion: The token has no index.",
+        "To do: Migrate staging",
+    ]

@@ -79,24 +79,26 @@ CAUSE = "The hang is caused by a missing index in Postgres 15.4."
 
 
 @pytest.mark.parametrize(
-    ("text", "quote", "is_kept"),
+    ("text", "quote", "note"),
     [
-        ("A missing index in Postgres 15.4 caused the hang", CAUSE, True),
-        ("A missing index in Postgres 15.5 caused the hang", CAUSE, False),
-        ("A missing index in MySQL caused the hang", CAUSE, False),
-        ("The hang is not caused by a missing index", CAUSE, False),
-        ("Always upload the keys before deploying", CAUSE, False),
-        ("卡顿是因为 Postgres 15.4 缺少索引", CAUSE, False),
-        ("A missing index caused the hang", "The index was missing all along", False),
+        ("A missing index caused the hang", CAUSE, "A missing index caused the hang"),
+        ("A missing index in Postgres 15.5 caused the hang", CAUSE, CAUSE[:-1]),
+        ("A missing index in MySQL caused the hang", CAUSE, CAUSE[:-1]),
+        ("The hang is not caused by a missing index", CAUSE, CAUSE[:-1]),
+        ("卡顿是因为 Postgres 15.4 缺少索引", CAUSE, CAUSE[:-1]),
+        ("Always upload the keys before deploying", "missing index in Postgres", None),
+        ("A missing index caused the hang", "The index was missing all along", None),
     ],
 )
-def test_a_conclusion_is_the_assistants_note_in_its_workspace(memory, chat, text, quote, is_kept):
+def test_a_conclusion_is_the_assistants_note_in_its_workspace(memory, chat, text, quote, note):
     chat.turn("Why does the login hang?", f"I looked at it. {CAUSE}")
     distil(memory, {"notes": [{"text": text, "quote": quote}]})
-    notes = memory.search(text, kind="note").hits
-    assert [(x.text, x.by, x.workspace) for x in notes] == [(text, "assistant", "shop")] * is_kept
+    notes = memory.records("note").hits
+    assert [(x.text, x.by, x.workspace) for x in notes] == [(note, "assistant", "shop")] * bool(
+        note
+    )
     assert memory.facts().facts == []
-    assert not is_kept or memory.lineage(notes[0].id).evidence[0].words == CAUSE[:-1]
+    assert not note or memory.lineage(notes[0].id).evidence[0].words == CAUSE[:-1]
     assert given(Chat(memory, "blog").say("why did the login hang?")) == ""
 
 
@@ -246,3 +248,22 @@ def test_whatever_the_model_answers_nothing_unsupported_is_kept(shared_memory, r
     shared_memory.finish_job(job.id, {"text": json.dumps(reply)}, user=user)
     assert kept(shared_memory, user=user) in ([], [SEASICK])
     assert shared_memory.stats(user=user).kinds.keys() <= {"message", "digest", "note"}
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "is_kept"),
+    [
+        (["I love spicy ramen", "I hate cilantro"], "Loves spicy ramen, hates cilantro", True),
+        (["I love spicy ramen", "I hate cilantro"], "Hates spicy ramen, loves cilantro", False),
+        (["我喜欢喝美式", "我不喜欢奶茶"], "不喜欢美式，喜欢奶茶", False),
+        (
+            ["My sister is June", "My dog is called Biscuit"],
+            "Sister is Biscuit, dog is June",
+            False,
+        ),
+    ],
+)
+def test_a_scene_keeps_each_fact_in_its_own_sense(memory, chat, said, text, is_kept):
+    talk(chat, *said)
+    distil(memory, {"scenes": [{"quotes": said, "text": text}]})
+    assert kept(memory, "scene") == [text] * is_kept

@@ -31,7 +31,11 @@ def wait(monkeypatch):
 
 @pytest.mark.parametrize(
     "text",
-    [f"```json\n{GOOD}\n```", f"Here you are: {GOOD} Done.", f"<think>{{hm}}</think>{GOOD}"],
+    [
+        f"```json\n{GOOD}\n```",
+        f"Here are the {{facts}}: {GOOD} Done.",
+        f"<think>{{hm}}</think>{GOOD}",
+    ],
 )
 def test_a_fence_or_a_remark_around_the_answer_costs_no_second_call(memory, text):
     talk(Chat(memory), SEASICK)
@@ -182,3 +186,20 @@ def test_each_failure_of_an_endpoint_is_named(home, answer, cause):
         memory.distill()
         assert eventually(lambda: memory.distillation().last_failure) == cause
         assert (memory.facts().facts, memory.distillation().waiting) == ([], 1)
+
+
+def test_a_model_that_refuses_holds_up_no_other(memory):
+    chat = Chat(memory)
+    talk(chat, SEASICK)
+    chat.turn("hello", FILLER, provider="gone")
+    assert distil(memory, None, failure="refused").provider == "gone"
+    assert lend(memory, text=GOOD).provider == "acme"
+    assert lend(memory, failure="refused").provider == "gone"
+    assert lend(memory) is None
+
+
+def test_digests_that_nobody_may_take_hide_no_older_ones(memory):
+    memory.set_workspace("vault", "sealed")
+    talk(Chat(memory), SEASICK)
+    talk(Chat(memory, "vault"), *map(str, range(70)))
+    assert SEASICK in distil(memory, {}).prompt

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Sequence
 
 import click
 
@@ -29,29 +30,31 @@ from jiyi.cli import (
 from jiyi.errors import InvalidInputError, JiyiError
 from jiyi.paths import as_typed
 
-_COMMANDS = [
-    *records.COMMANDS,
-    *person.COMMANDS,
-    *review.COMMANDS,
-    *forgetting.COMMANDS,
-    *series.COMMANDS,
-    *workspaces.COMMANDS,
-    *reflection.COMMANDS,
-    *quiz.COMMANDS,
-    *feed.COMMANDS,
-    *exchange.COMMANDS,
-    *backups.COMMANDS,
-    *bridge.COMMANDS,
-    *panel.COMMANDS,
-    *kernel.COMMANDS,
-    *install.COMMANDS,
-    config.config,
-    demo.demo,
-    doctor.doctor,
-]
+_SECTIONS: dict[str, Sequence[click.Command]] = {
+    "Start": [demo.demo, *install.COMMANDS, *panel.COMMANDS, doctor.doctor, config.config],
+    "Store and look": records.COMMANDS,
+    "About you": person.COMMANDS,
+    "Decide": review.COMMANDS,
+    "Forget": forgetting.COMMANDS,
+    "Projects and folders": [*series.COMMANDS, *workspaces.COMMANDS],
+    "Reflect": [*reflection.COMMANDS, *quiz.COMMANDS, *feed.COMMANDS],
+    "In and out": [*exchange.COMMANDS, *backups.COMMANDS, *bridge.COMMANDS],
+    "The kernel": kernel.COMMANDS,
+}
 
 
-@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+class _Sectioned(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{x.name:10}", x.get_short_help_str(64)) for x in commands])
+
+
+@click.group(
+    cls=_Sectioned,
+    commands=[command for section in _SECTIONS.values() for command in section],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, message="%(version)s")
 def jiyi() -> None:
     """Long-term memory for AI agents. Start with `jiyi demo`, then `jiyi install dsh`."""

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import click
@@ -13,27 +13,33 @@ from jiyi.cli.printing import print_hits, print_preview
 from jiyi.errors import InvalidInputError, StaleError
 from jiyi.locales import say
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
 _CONDITIONS = ("query", "workspace", "since", "until")
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Only show what would go.")
 _yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-_SELECTING = [
-    click.argument("ids", nargs=-1, callback=lambda _context, _parameter, ids: ids or None),
-    click.option("--query", "-q", help="What has all these words, or else the best match."),
+_ids_argument = click.argument("ids", nargs=-1, callback=lambda _context, _name, ids: ids or None)
+
+
+def _together(*parameters: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, outer: outer(inner), reversed(parameters), command)
+
+
+_place_and_time_options = _together(
     calls.workspace_option("What was said in this workspace and below it."),
     click.option("--since", metavar="TIME", help="What was said from then on."),
     click.option("--until", metavar="TIME", help="What was said before then."),
+)
+_selecting = _together(
+    _ids_argument,
+    click.option("--query", "-q", help="What has all these words."),
+    _place_and_time_options,
     _dry_run_option,
     _yes_option,
     user_option,
     json_option,
-]
-
-
-def _selecting(command: Callable[..., None]) -> Callable[..., None]:
-    for parameter in reversed(_SELECTING):
-        command = parameter(command)
-    return command
+)
 
 
 @click.command()
@@ -60,16 +66,17 @@ def archive(as_json: bool, **arguments: Any) -> None:
 
 
 @click.command()
-@click.argument("ids", nargs=-1, required=True)
+@_ids_argument
+@_place_and_time_options
 @user_option
 @json_option
-def unarchive(ids: tuple[str, ...], user: str | None, as_json: bool) -> None:
+def unarchive(as_json: bool, **arguments: Any) -> None:
     """Bring archived records back.
 
     `jiyi records KIND --state archived` lists them.
     """
-    reply = call("unarchive", ids=ids, user=user)
-    _report(reply, as_json, "owner.brought_back", len(reply["ids"]), len(set(ids)))
+    reply = call("unarchive", **arguments)
+    _report(reply, as_json, "owner.brought_back", len(reply["ids"]), _asked(arguments))
 
 
 @click.command()
@@ -107,10 +114,7 @@ def _agreed(call: Call, operation: str, selection: dict[str, Any]) -> dict[str, 
     preview = look()
     if preview["counts"]:
         _confirm(operation, preview, print_preview, look)
-    if sum(preview["counts"].values()) > len(preview["selected"]) + len(preview["along"]):
-        return selection
-    # All were listed, so they go by id, and nothing that arrives this instant can slip in.
-    return {"ids": [hit["id"] for hit in preview["selected"]], "user": selection["user"]}
+    return selection | {"expect": preview["checksum"]} if operation == "forget" else selection
 
 
 def _confirm(
@@ -126,11 +130,11 @@ def _confirm(
 
 
 def _has_conditions(selection: dict[str, Any]) -> bool:
-    return any(selection[name] is not None for name in _CONDITIONS)
+    return any(selection.get(name) is not None for name in _CONDITIONS)
 
 
 def _asked(selection: dict[str, Any]) -> int | None:
-    return None if _has_conditions(selection) else len(set(selection["ids"]))
+    return None if _has_conditions(selection) else len(set(selection["ids"] or ()))
 
 
 def _report(reply: Reply, as_json: bool, key: str, done: int, asked: int | None) -> None:

@@ -81,6 +81,7 @@ def _print_status(reply: Reply) -> None:
     encoder = say(f"cli.state_{reply['encoder']}")
     states = {"kernel_state": kernel, "encoder_state": encoder}
     click.echo(say("cli.status", megabytes=megabytes, **states, **reply))
+    click.echo(say("reflection.spent", **reply))
     if reply["switched_off"]:
         click.secho(say("cli.switched_off", names=", ".join(reply["switched_off"])), fg="yellow")
     if reply["set_aside"]:

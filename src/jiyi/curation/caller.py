@@ -14,10 +14,10 @@ from jiyi.capture.writing import Author, whole
 from jiyi.clock import to_micros
 from jiyi.context.hits import HitMaker
 from jiyi.context.viewpoint import Viewpoint
-from jiyi.errors import NotFoundError
+from jiyi.errors import DisabledError, NotFoundError
 from jiyi.mind.mind import Mind
 from jiyi.results.records import Hit
-from jiyi.store.messages import Message
+from jiyi.store.messages import Message, RecordKind
 
 #: Where a host does not name the user's current message, the last one counts for this long.
 _TURN_SPAN = timedelta(minutes=30)
@@ -60,13 +60,30 @@ class Caller:
         earliest = to_micros(self.viewpoint.at - _TURN_SPAN)
         return [each for each in last if each.is_own_words and each.at >= earliest]
 
-    def author(self) -> Author:
+    def shelved(self, kind: RecordKind) -> list[Message]:
+        """Those within reach that are not archived, oldest first."""
+        archived = self.mind.states.archived
+        return self.hits.visible(x for x in self.mind.shelf.all(kind) if x.id not in archived)
+
+    def author(self, *, has_words: bool = True) -> Author:
         viewpoint = self.viewpoint
         if self.agent is None:
             return Author("user", viewpoint.at, viewpoint.home)
+        if has_words and self._is_off_the_record(self.agent):
+            raise DisabledError("errors.off_the_record")
         cites = [whole(message) for message in self.said]
         session, confined = self.agent.session, self.agent.confined
         return Author("assistant", viewpoint.at, viewpoint.home, session, confined, cites)
+
+    def _is_off_the_record(self, agent: Agent) -> bool:
+        """Whether the turn's message was kept out or is being forgotten, as its reply will be."""
+        index, muted = self.mind.index, self.mind.silences.muted(agent.session)
+        if not muted or agent.said == []:
+            return False
+        spoken = (
+            index.in_session(agent.session) & index.live() & ~index.place["assistant"][: index.size]
+        )
+        return not (index.place["at"][: index.size][spoken] >= max(muted)).any()
 
     def hit(self, record_id: str) -> Hit:
         """A record that is out of reach is answered for like one that does not exist."""

@@ -25,12 +25,8 @@ def list_concerns(caller: Caller) -> list[Concern]:
         for x in viewpoint.facts()
         if x.kind == "promise" and not x.superseded_by and not states.is_archived(x)
     ]
-    waiting = (
-        each
-        for each in caller.mind.shelf.all("proposal")
-        if states.review_of(each, viewpoint.at) == "unconfirmed" and each.id not in states.archived
-    )
-    for each in caller.hits.visible(waiting):
+    proposals = caller.shelved("proposal")
+    for each in (x for x in proposals if states.review_of(x, viewpoint.at) == "unconfirmed"):
         detail = Proposed.read(each.detail)
         if (detail.action, detail.kind) == ("remember", "promise"):
             place = each.workspace

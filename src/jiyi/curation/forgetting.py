@@ -3,61 +3,96 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from jiyi.capture.forget_requests import subject_to_forget
+import numpy as np
+
+from jiyi.capture.forget_requests import mentions_removal, specific_words, subject_to_forget
 from jiyi.curation.caller import Caller
 from jiyi.curation.proposals import propose
-from jiyi.curation.selection import likeliest
+from jiyi.curation.selection import matching, narrowed
 from jiyi.mind.erasure import archive
 from jiyi.mind.footprint import footprint_of
 from jiyi.results.records import Hit
 from jiyi.search.arrays import Mask
+from jiyi.search.gate import bears_on_it
 from jiyi.search.query import Query
+from jiyi.search.ranker import rank
 from jiyi.search.terms import telling_terms, terms_to_hold
-from jiyi.store.details import Proposed
+from jiyi.store.details import Doubt, Proposed
 from jiyi.store.messages import Message
 
 Result = Literal["archived", "waiting", "rejected", "unclear", "nothing"]
+
+_CANDIDATES = 5
 
 
 class Request(NamedTuple):
     result: Result
     #: Empty if none was made.
     proposal: str
-    targets: list[str]
+    #: The targets, and after them any other facts that would go. If unclear, the candidates.
+    records: list[str]
 
 
 def request_forgetting(
     caller: Caller, ids: list[str], query: Query | None, read: Callable[[str], Query]
 ) -> Request:
     """`read` makes a query of the user's words, to check the targets against."""
-    targets = [caller.hit(key) for key in dict.fromkeys(ids)]
+    targets = [
+        each for key in dict.fromkeys(ids) for each in _standing_for(caller, caller.hit(key))
+    ]
     if query and not targets:
-        targets = _found(caller, query)
+        targets = _holding(caller, query)
         if len(targets) != 1:
-            return Request("unclear" if targets else "nothing", "", [hit.id for hit in targets])
-    requests = [each for each in caller.said if _asks_for(caller, each, targets, read)]
+            candidates = (targets or _alike(caller, query))[:_CANDIDATES]
+            return Request("unclear" if candidates else "nothing", "", [x.id for x in candidates])
+    asking = [each for each in caller.said if _asks_for(caller, each, targets, read)]
+    hinting = [each for each in caller.said if mentions_removal(each)]
+    reason: Doubt = "user_asked" if asking else "user_may_ask" if hinting else "model_suggested"
     detail = Proposed(
         action="forget",
-        reason="user_asked" if requests else "model_suggested",
+        reason=reason,
         targets=tuple(hit.id for hit in targets),
-        requests=tuple(each.id for each in requests),
+        requests=tuple(each.id for each in asking or hinting),
     )
     outcome = propose(caller, "", detail)
-    if not requests:
-        result: Result = "rejected" if outcome.result == "rejected" else "waiting"
-        return Request(result, outcome.id, list(detail.targets))
     connection, mind = caller.connection, caller.mind
     footprint = footprint_of(connection, mind, [*detail.targets, *detail.requests])
+    texts = {hit.text for hit in targets}
+    along = caller.hits.by_id([fact.id for fact in footprint.facts if fact.text not in texts])
+    shown = [*detail.targets, *along]
+    if not asking:
+        return Request("rejected" if outcome.result == "rejected" else "waiting", outcome.id, shown)
     footprint.records[:] = [each for each in footprint.records if each.id != outcome.id]
     archive(connection, mind, footprint, under=outcome.id)
-    return Request("archived", outcome.id, list(detail.targets))
+    return Request("archived", outcome.id, shown)
 
 
-def _found(caller: Caller, query: Query) -> list[Hit]:
-    rows = likeliest(caller, query, _candidates(caller)).tolist()
-    found = caller.hits.found(rows, [0.0] * len(rows))
+def _standing_for(caller: Caller, hit: Hit) -> list[Hit]:
+    """A model is given a digest in the place of its turn, and means the turn by it."""
+    turn = caller.hits.by_id(hit.sources) if hit.kind == "digest" else {}
+    return list(turn.values()) or [hit]
+
+
+def _holding(caller: Caller, query: Query) -> list[Hit]:
+    """The user's statements that have all the query's words, or else the assistant's."""
+    index = caller.mind.index
+    allowed = _candidates(caller) & index.of_kind("message", "statement")
+    by_user = allowed & ~index.place["assistant"][: index.size]
+    telling = by_user & ~index.passage["only_asks"][: index.size]
+    records = matching(caller, query, telling) or matching(caller, query, allowed)
+    said = [each for each in records[-10 * _CANDIDATES :] if subject_to_forget(each) is None]
+    ids = [key for record in said for key in narrowed(caller, record, query)]
     # Two tellings in the same words go together, and are no choice to put to anyone.
-    return list({each.hit.text: each.hit for each in found}.values())
+    return list({hit.text: hit for hit in caller.hits.by_id(ids).values()}.values())
+
+
+def _alike(caller: Caller, query: Query) -> list[Hit]:
+    """What comes near. That is for the model to judge: a peanut allergy is near any other."""
+    mind = caller.mind
+    ranking = rank(mind.index, query, _candidates(caller), _CANDIDATES, mind.weights(query))
+    is_tied = bears_on_it(ranking, "meaning", "all_words") & (ranking.signal("only_asks") == 0)
+    rows = ranking.rows[np.flatnonzero(is_tied)[:_CANDIDATES]].tolist()
+    return [each.hit for each in caller.hits.found(rows, [0.0] * len(rows))]
 
 
 def _candidates(caller: Caller) -> Mask:
@@ -73,11 +108,15 @@ def _asks_for(
     subject = subject_to_forget(message)
     if subject is None:
         return False
-    named = telling_terms(subject) or terms_to_hold(subject, alone=True)
+    words = specific_words(subject)
+    named = telling_terms(words) or terms_to_hold(words, alone=True)
     if not named:
         return all(_is_at_hand(caller, message, hit) for hit in targets)
     unnamed = {hit.id for hit in targets if not named & terms_to_hold(hit.text, alone=True)}
-    return not unnamed or unnamed <= {hit.id for hit in _found(caller, read(subject))}
+    if not unnamed:
+        return True
+    near = {hit.id.partition(".")[0] for hit in _alike(caller, read(subject))[:3]}
+    return {key.partition(".")[0] for key in unnamed} <= near
 
 
 def _is_at_hand(caller: Caller, request: Message, hit: Hit) -> bool:

@@ -9,11 +9,19 @@ from jiyi.capture.secrets import redact
 from jiyi.capture.writing import one_line, write
 from jiyi.clock import to_micros
 from jiyi.curation.caller import Caller
-from jiyi.curation.quotes import admit, doubt_about, find_quotes, follows_the_person
+from jiyi.curation.quotes import (
+    Quote,
+    admit,
+    doubt_about,
+    find_quotes,
+    follows_the_person,
+    in_context,
+)
 from jiyi.curation.wording import gist_of
 from jiyi.errors import InvalidInputError
 from jiyi.facts import Fact, Kind
 from jiyi.mind.minds import decide
+from jiyi.store import citations
 from jiyi.store.citations import Span
 from jiyi.store.decisions import Decision
 from jiyi.store.details import Doubt, Proposed
@@ -52,9 +60,12 @@ def propose_fact(
     mind = caller.mind
     text, words = (_masked(caller, each) for each in (text, quote or text))
     quotes = find_quotes(caller.connection, caller.viewpoint, words)
+    quotes = [in_context(each) for each in quotes]
     doubts = [doubt_about(mind, each, text, old) for each in quotes]
     if None in doubts and not is_rejected(caller, text):
-        fact_id, is_new = admit(caller.connection, mind, quotes[doubts.index(None)], kind, old)
+        chosen = quotes[doubts.index(None)]
+        fact_id, is_new = admit(caller.connection, mind, chosen, kind, old)
+        _settle_first_tries(caller, chosen)
         return Outcome("admitted" if is_new else "known", fact_id)
     if old and old.until:
         raise InvalidInputError("errors.outdated", id=old.id)
@@ -76,7 +87,7 @@ def propose(caller: Caller, text: str, detail: Proposed, cites: Sequence[Span] =
         return Outcome("known", fact.id)
     for earlier in _alike(caller, text, detail):
         review = mind.states.review_of(earlier, at)
-        if review == "rejected" and detail.reason != "user_asked":
+        if review == "rejected" and not detail.requests:
             return Outcome("rejected", earlier.id)
         if review in ("unconfirmed", "shelved") and caller.hits.visible([earlier]):
             if review == "shelved":
@@ -84,9 +95,9 @@ def propose(caller: Caller, text: str, detail: Proposed, cites: Sequence[Span] =
                 decide(caller.connection, mind, waiting)
             return Outcome("waiting", earlier.id, detail.reason)
     reviews = [mind.states.review_of(each, at) for each in mind.shelf.all("proposal")]
-    if reviews.count("unconfirmed") >= MOST_WAITING and detail.reason != "user_asked":
+    if reviews.count("unconfirmed") >= MOST_WAITING and not detail.requests:
         raise InvalidInputError("errors.too_many_proposals", limit=MOST_WAITING)
-    author = replace(caller.author(), role="assistant")
+    author = replace(caller.author(has_words=bool(text)), role="assistant")
     author = replace(author, cites=cites or author.cites)
     record = write(caller.connection, mind, author, "proposal", [one_line(text)], detail)
     return Outcome("waiting", record.id, detail.reason)
@@ -101,10 +112,32 @@ def is_rejected(caller: Caller, text: str) -> bool:
     return "rejected" in reviews and not is_said_anew
 
 
+def _settle_first_tries(caller: Caller, quote: Quote) -> None:
+    """A model that is told that its text says more than its quote tries again with the quote."""
+    mind, at = caller.mind, caller.viewpoint.at
+    citing = citations.citing(caller.connection, [quote.message.serial])
+    tries = [
+        Decision("review", each.id, "approved", to_micros(at))
+        for each in mind.by_serial(
+            caller.connection, [x.record for x in citing if x.span == quote.span]
+        )
+        if each.kind == "proposal" and mind.states.review_of(each, at) == "unconfirmed"
+        if Proposed.read(each.detail).reason == "value_not_in_quote"
+        if gist_of(each.text).words & gist_of(quote.words).words
+    ]
+    decide(caller.connection, mind, *tries)
+
+
 def _alike(caller: Caller, text: str, detail: Proposed) -> list[Message]:
     """Earlier proposals of the same thing, from this side of any seal."""
     mind, gist = caller.mind, gist_of(text)
     seal = mind.places.seal_of(caller.viewpoint.home)
+
+    def is_worded_alike(other: Message) -> bool:
+        its = gist_of(other.text)
+        if (its.words, its.negated) != (gist.words, gist.negated):
+            return False
+        return its == gist or mind.states.review_of(other, caller.viewpoint.at) == "rejected"
 
     def is_same(other: Proposed) -> bool:
         acts = [(each.targets, each.action if each.targets else None) for each in (other, detail)]
@@ -113,7 +146,7 @@ def _alike(caller: Caller, text: str, detail: Proposed) -> list[Message]:
     return [
         each
         for each in mind.shelf.all("proposal")
-        if gist_of(each.text) == gist and (gist.words or each.text == text)
+        if is_worded_alike(each) and (gist.words or each.text == text)
         if mind.places.seal_of(each.workspace) in (None, seal)
         and is_same(Proposed.read(each.detail))
     ]

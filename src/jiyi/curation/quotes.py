@@ -12,25 +12,23 @@ from jiyi.clock import now, to_micros
 from jiyi.context.hits import HitMaker
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.curation.wording import gist_of, holds_value
-from jiyi.facts import Fact, Kind, asserts
+from jiyi.facts import Fact, Kind, asserts, with_context
 from jiyi.facts.extract.tasks import names_work
 from jiyi.facts.keys import weight
 from jiyi.mind.biography import quoted_id
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
+from jiyi.search.cues import cues
 from jiyi.search.terms import telling_terms
 from jiyi.store.citations import Span
 from jiyi.store.decisions import Decision
 from jiyi.store.details import Doubt, Quoted
 from jiyi.store.messages import Message
-from jiyi.text.normal import fold
+from jiyi.text.normal import fold, pieces_of
 from jiyi.when import due_date
 
 _MESSAGES_SEARCHED = 30
-_PIECE = re.compile(r"[a-z0-9]+|[^\W_]")
 _OF_THE_PERSON = ("name", "identity", "preference")
-#: Too broad to show that two statements are on one matter.
-_VAGUE_TOPICS = ("other", "code", "operations", "projects", "health")
 
 
 class Quote(NamedTuple):
@@ -49,7 +47,7 @@ class Quote(NamedTuple):
 
 def locate_words(message: Message, words: str) -> Iterator[Quote]:
     """Where the message has these words, however they are cased, spaced and punctuated."""
-    pieces = _PIECE.findall(fold(words))
+    pieces = pieces_of(words)
     if pieces:
         pattern = r"(?<![a-z0-9])" * pieces[0].isascii() + r"[\W_]*".join(map(re.escape, pieces))
         for found in re.finditer(
@@ -72,6 +70,11 @@ def find_quotes(connection: Connection, viewpoint: Viewpoint, words: str) -> lis
     spoken = [each for each in messages if each.is_own_words]
     spoken.sort(key=lambda each: each.at, reverse=True)
     return [quote for message in spoken for quote in locate_words(message, words)]
+
+
+def in_context(quote: Quote) -> Quote:
+    message = quote.message
+    return Quote(message, *with_context(message.text, message.moment, quote.start, quote.end))
 
 
 def doubt_about(mind: Mind, quote: Quote, text: str, old: Fact | None) -> Doubt | None:
@@ -135,13 +138,16 @@ def _known(mind: Mind, quote: Quote) -> Fact | None:
 
 def _bears_on(mind: Mind, quote: Quote, old: Fact) -> bool:
     """Otherwise any remark would do to strike out any fact."""
-    if old.kind == "debt":  # a balance changes only by the ledger's own arithmetic
+    # A balance changes by the ledger's arithmetic, and a wrong end to an allergy is dangerous.
+    if old.kind == "debt" or old.health:
         return False
-    if old.health:
-        return gist_of(old.value).words <= gist_of(quote.words).words
-    new = _known(mind, quote)
-    shared = weight(gist_of(old.text).words & gist_of(quote.words).words)
-    topic = classify(old.text).topic
-    is_same_topic = topic not in _VAGUE_TOPICS and topic == classify(quote.words).topic
-    is_same_slot = new is not None and old.kind == "identity" and new.slot == old.slot
-    return shared >= 1 or is_same_slot or (is_same_topic and new is None)
+    if (new := _known(mind, quote)) and old.slot:
+        return old.kind == "identity" and new.slot == old.slot
+    was, now_is = gist_of(old.text), gist_of(quote.words)
+    is_on_its_matter = (
+        was.order[:1] == now_is.order[:1]
+        and weight(was.words & now_is.words) >= weight(was.words) / 2
+    )
+    # "Coffee spilt" starts like "I love coffee", and a taste or a home does not change by the way.
+    tells_of_change = cues().found("change", fold(quote.words)) or was.negated != now_is.negated
+    return is_on_its_matter and (tells_of_change or not old.slot)

@@ -7,8 +7,9 @@ from jiyi.clock import to_micros
 from jiyi.curation.caller import Caller
 from jiyi.curation.concerns import Ending, set_concern
 from jiyi.curation.editing import beside, revise, state
+from jiyi.curation.erasing import erase
 from jiyi.errors import InvalidInputError, NotFoundError
-from jiyi.mind.erasure import erase, unarchive
+from jiyi.mind.erasure import unarchive
 from jiyi.mind.footprint import footprint_of
 from jiyi.mind.minds import decide
 from jiyi.mind.states import Review
@@ -21,14 +22,13 @@ from jiyi.store.messages import Message
 
 def in_review(caller: Caller, review: Review) -> list[Message]:
     """Newest first. One whose target has gone another way is left out."""
-    mind = caller.mind
-    proposals = mind.shelf.all("proposal")[::-1]
-    chosen = [x for x in proposals if mind.states.review_of(x, caller.viewpoint.at) == review]
+    states, at = caller.mind.states, caller.viewpoint.at
+    chosen = [x for x in caller.shelved("proposal")[::-1] if states.review_of(x, at) == review]
     if review in ("unconfirmed", "shelved"):
         chosen = [
             each for each in chosen if each.text or _targets(caller, Proposed.read(each.detail))
         ]
-    return [each for each in caller.hits.visible(chosen) if each.id not in mind.states.archived]
+    return chosen
 
 
 def describe_proposal(caller: Caller, record: Message) -> Proposal:
@@ -95,7 +95,7 @@ def _carry_out(caller: Caller, record: Message, text: str | None) -> list[str]:
     detail, mind = Proposed.read(record.detail), caller.mind
     if detail.action == "forget":
         doomed = [*detail.targets, *detail.requests, record.id]
-        erase(caller.connection, mind, footprint_of(caller.connection, mind, doomed))
+        erase(caller, footprint_of(caller.connection, mind, doomed))
         return list(detail.targets)
     if detail.action in ("finish", "drop"):
         closed = [hit.id for hit in _targets(caller, detail)]

@@ -6,23 +6,20 @@ from datetime import datetime
 
 import numpy as np
 
-from jiyi.capture.forget_requests import subject_to_forget
+from jiyi.capture.forget_requests import specific_words
 from jiyi.context.describe import fact_hit, kind_name, kind_of
 from jiyi.curation.caller import Caller
 from jiyi.errors import InvalidInputError
-from jiyi.mind.footprint import Footprint, footprint_of
+from jiyi.mind.footprint import Extent, Footprint, footprint_of
 from jiyi.results.records import Hit, Preview
-from jiyi.search.arrays import Mask, Rows
+from jiyi.search.arrays import Mask
 from jiyi.search.filters import Filters
-from jiyi.search.gate import bears_on_it
 from jiyi.search.query import Query
-from jiyi.search.ranker import rank
-from jiyi.search.terms import terms_to_hold
+from jiyi.search.terms import terms_of, terms_to_hold, token_terms
+from jiyi.store.messages import Message
+from jiyi.text.normal import pieces_of
 from jiyi.workspaces import is_within, locate
 
-_CONTENDERS = 8
-#: A match that scores within this of the best may just as well be what was meant.
-_CLOSE_CALL = 0.5
 _SHOWN = 50
 
 
@@ -47,33 +44,38 @@ class Selection:
         if place := locate(self.workspace):
             folder = caller.mind.places.key_named(place)
             chosen &= index.said_in(lambda key: key is not None and is_within(key, folder))
-        rows = matching(caller, self.query, chosen) if self.query else np.flatnonzero(chosen)
-        records = caller.mind.by_serial(caller.connection, set(index.serial[rows].tolist()))
-        return [*(self.ids or ()), *(record.id for record in records)]
+        if self.query is None:
+            serials = set(index.serial[: index.size][chosen].tolist())
+            found = [record.id for record in caller.mind.by_serial(caller.connection, serials)]
+        else:
+            records = matching(caller, self.query, chosen)
+            found = [key for record in records for key in narrowed(caller, record, self.query)]
+        return [*(self.ids or ()), *found]
+
+    def footprint(self, caller: Caller) -> Footprint:
+        extent: Extent = "place" if self.workspace or self.since or self.until else "words"
+        return footprint_of(caller.connection, caller.mind, self.resolve(caller), extent)
 
 
-def matching(caller: Caller, query: Query, allowed: Mask) -> Rows:
-    """Every passage that has all the query's words or, if none has, the best match alone."""
-    rows = caller.mind.index.keywords.holding(terms_to_hold(query.words))
-    rows = rows[allowed[rows]]
-    return rows if len(rows) else likeliest(caller, query, allowed)[:1]
+def matching(caller: Caller, query: Query, allowed: Mask) -> list[Message]:
+    """The records that have all the query's words, or else all but such as "schedule" or 安排."""
+    mind = caller.mind
+    for words in (query.text, specific_words(query.text)):
+        rows = mind.index.keywords.holding(terms_to_hold(words))
+        if len(rows := rows[allowed[rows]]):
+            break
+    records = mind.by_serial(caller.connection, set(mind.index.serial[rows].tolist()))
+    # The index leaves out small words, without which "I had not heard" is any talk of hearing.
+    small = {piece for piece in pieces_of(words) if not (piece.isascii() and token_terms(piece))}
+    return [each for each in records if small <= set(pieces_of(each.text))] or records
 
 
-def likeliest(caller: Caller, query: Query, allowed: Mask) -> Rows:
-    """The passage that the query is most likely about, and any that come close. Often none."""
-    mind, index = caller.mind, caller.mind.index
-    ranking = rank(index, query, allowed, _CONTENDERS, mind.weights(query))
-    is_tied = bears_on_it(ranking, "meaning", "all_words") & (ranking.signal("only_asks") == 0)
-    places = np.flatnonzero(is_tied)[:_CONTENDERS]
-    records = mind.by_serial(caller.connection, index.serial[ranking.rows[places]].tolist())
-    requests = [each.serial for each in records if subject_to_forget(each) is not None]
-    places = places[~np.isin(index.serial[ranking.rows[places]], requests)]
-    # The assistant's words go with the user's that they repeat, so the user's are the ones to name.
-    by_user = ~index.place["assistant"][ranking.rows[places]]
-    places = places[by_user] if by_user.any() else places
-    scores = ranking.scores[places]
-    rows: Rows = ranking.rows[places[scores >= scores.max(initial=-np.inf) - _CLOSE_CALL]]
-    return rows
+def narrowed(caller: Caller, record: Message, query: Query) -> list[str]:
+    """Of a message with several facts, a query that is in only some of them means those."""
+    facts = caller.mind.facts_of(record)
+    wanted = terms_to_hold(specific_words(query.text))
+    meant = [fact.id for fact in facts if wanted <= terms_of(fact.text)]
+    return meant if 0 < len(meant) < len(facts) else [record.id]
 
 
 def last_turn_of(caller: Caller, session: str) -> Footprint:
@@ -84,7 +86,7 @@ def last_turn_of(caller: Caller, session: str) -> Footprint:
     spoken = times[~index.place["assistant"][rows]]
     serials = set(index.serial[rows[times >= spoken.max()]].tolist()) if len(spoken) else set()
     ids = [message.id for message in caller.mind.by_serial(caller.connection, serials)]
-    return footprint_of(caller.connection, caller.mind, ids, alone=True)
+    return footprint_of(caller.connection, caller.mind, ids, "records")
 
 
 def preview_of(caller: Caller, footprint: Footprint) -> Preview:

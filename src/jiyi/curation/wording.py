@@ -30,7 +30,8 @@ def holds_value(quote: str, text: str) -> bool:
     """Whether `text` says nothing that `quote` does not."""
     claimed = gist_of(text)
     quoted = {*map(_stem, words_of(quote)), *fold(quote)}
-    is_same_sense = claimed.negated == gist_of(quote).negated
+    # A quote that has been widened to its sentence may have a "not" about something else.
+    is_same_sense = claimed.negated == gist_of(quote).negated or fold(text) in fold(quote)
     return bool(claimed.words) and claimed.words <= quoted and is_same_sense
 
 

@@ -9,7 +9,7 @@ from jiyi.curation.caller import Caller
 from jiyi.errors import InvalidInputError, NotFoundError
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
-from jiyi.mind.places import Move
+from jiyi.mind.places import Move, strictest
 from jiyi.paths import local_path
 from jiyi.results.review import WorkspaceSummary
 from jiyi.store.decisions import Decision
@@ -47,10 +47,11 @@ def move(caller: Caller, source: Workspace, target: Workspace) -> None:
     modes = {moving.key(key): places.modes[key] for key in left}
     if places.seal_of(old) not in (None, places.seal_of(new)) and modes.get(new) != "off":
         modes[new] = "sealed"  # a move must not be a way out
+    stricter = {key: strictest([mode, places.mode_of(key)]) for key, mode in modes.items()}
     decide(
         caller.connection,
         mind,
-        *(Decision("workspace", key, modes[key], at) for key in modes if key not in places.seals),
+        *(Decision("workspace", key, mode, at) for key, mode in stricter.items()),
         Decision("moved", old, new, at),
     )
 

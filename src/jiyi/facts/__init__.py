@@ -5,7 +5,7 @@ Nothing here touches the store, the network or a language model.
 
 from jiyi.facts.claims import ME, Claim, Closing, Kind, Polarity, Statement, Vouched
 from jiyi.facts.extract import extract, is_off_record
-from jiyi.facts.extract.assertions import asserts, own_sentences
+from jiyi.facts.extract.assertions import asserts, own_sentences, with_context
 from jiyi.facts.fold.ledger import Balance, Entry, Ledger
 from jiyi.facts.fold.person import Person
 from jiyi.facts.records import DISMISS, Fact, Question, Reason, Source
@@ -31,4 +31,5 @@ __all__ = [
     "extract",
     "is_off_record",
     "own_sentences",
+    "with_context",
 ]

@@ -1,7 +1,5 @@
 """Records that were built on others, and stand only as long as those do."""
 
-from functools import lru_cache
-
 from jiyi.mind.mind import Mind
 from jiyi.store.details import Built
 from jiyi.store.messages import Message, RecordKind
@@ -10,11 +8,9 @@ from jiyi.store.messages import Message, RecordKind
 ON_FACTS: tuple[RecordKind, ...] = ("scene", "portrait", "dream")
 BUILT = ("digest", "note", *ON_FACTS)
 
-detail_of = lru_cache(maxsize=4096)(Built.read)
-
 
 def sources_of(record: Message) -> tuple[str, ...]:
-    return detail_of(record.detail).sources if record.kind in BUILT else ()
+    return Built.read(record.detail).sources if record.kind in BUILT else ()
 
 
 def is_outdated(mind: Mind, record: Message) -> bool:
@@ -33,6 +29,6 @@ def _replaced(mind: Mind) -> frozenset[str]:
     replaced = mind.memo.get(__name__)
     if not isinstance(replaced, frozenset):
         later = (*mind.shelf.all("scene"), *mind.shelf.all("portrait"))
-        replaced = frozenset(key for each in later for key in detail_of(each.detail).replaces)
+        replaced = frozenset(key for each in later for key in Built.read(each.detail).replaces)
         mind.memo[__name__] = replaced
     return replaced

@@ -30,6 +30,7 @@ def read_backlog(minds: Minds, user: str, give_way: Callable[[], None] = lambda:
         unread = messages.unread(connection, user, _READ_AT_ONCE)
         if not unread:
             mind.fold_deferred(connection)
+            mind.index_facts()  # what a decision has unfolded must not wait for a turn
             return False
     claims: dict[int, tuple[Claim, ...]] = {}
     for message in unread:

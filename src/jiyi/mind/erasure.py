@@ -26,6 +26,7 @@ def erase(connection: Connection, mind: Mind, footprint: Footprint) -> None:
     uses.remove(connection, mind.user, ids)
     mind.append(connection, "erased", serials)
     mind.erase(serials)
+    mind.index_facts()  # now, or the next turn would have to fold everything again
 
 
 def archive(connection: Connection, mind: Mind, footprint: Footprint, under: str = "") -> None:

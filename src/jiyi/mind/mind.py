@@ -8,14 +8,15 @@ from sqlalchemy import Connection
 from jiyi.facts import Claim, Fact
 from jiyi.mind.biographies import Biographies
 from jiyi.mind.biography import CLAIMS_FORMAT, Telling
-from jiyi.mind.importance import ANCHOR, Marks
+from jiyi.mind.filing import Filing
+from jiyi.mind.importance import Marks
 from jiyi.mind.places import Places
 from jiyi.mind.rulings import apply_decisions
 from jiyi.mind.shelf import SHELVED, Shelf
 from jiyi.mind.silences import Silences
 from jiyi.mind.spending import Spending
 from jiyi.mind.states import States
-from jiyi.search.index import EVERYWHERE, HIDDEN, Index
+from jiyi.search.index import Index
 from jiyi.search.query import Query
 from jiyi.search.vectors import Vectors
 from jiyi.search.weights import KEYWORDS_ONLY, Weights, weights_for
@@ -53,6 +54,7 @@ class Mind:
         self.silences = Silences()
         self.marks = Marks()
         self.spending = Spending()
+        self._filed: dict[int, Filing] = {}
         #: Messages whose claims are stored but not yet folded. One that is older than the rest
         #: means folding everything again, which is too slow to do for each step of an import.
         self.deferred: list[int] = []
@@ -149,27 +151,13 @@ class Mind:
                 if message and biographies.is_home(biography, message_id):
                     self.refile(message, facts)
 
-    def refile(self, message: Message, facts: list[Fact]) -> None:
+    def refile(self, message: Message, facts: list[Fact], *, was_reset: bool = False) -> None:
         """Set the importance and the reach of a message's passages."""
-        index = self.index
-        rows = index.rows_of([message.serial])
-        index.importance[rows] = self.marks.chosen(message.id) or 0
-        if message.id in self.states.archived:
-            index.reach[rows] = HIDDEN
-        starts = index.passage["start"][rows]
-        for fact in facts:
-            if self.states.is_archived(fact):
-                continue
-            said = fact.source_in(message.id)
-            row = rows[starts.searchsorted((said.start + said.end) // 2, "right") - 1]
-            if fact.until is None:
-                importance = ANCHOR if fact.health else self.marks.importance(fact)
-                index.importance[row] = max(index.importance[row], importance)
-            # The fact may be found from anywhere, even where the rest of its message may not.
-            if index.reach[row] == HIDDEN:
-                index.reset_reach(slice(row, row + 1), despite_archive=True)
-            if fact.workspace is None and index.reach[row] > 0:
-                index.reach[row] = EVERYWHERE
+        filing = Filing.of(message, facts, self.marks, self.states)
+        # Folding again touches every message, and changes what few of them are filed under.
+        if was_reset or self._filed.get(message.serial) != filing:
+            self._filed[message.serial] = filing
+            filing.apply(self.index, message.serial)
 
     def _load(self, connection: Connection) -> None:
         self._replay(connection, "stored", None)

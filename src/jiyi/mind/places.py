@@ -1,5 +1,6 @@
 """What the owner has decided about workspaces: their modes, and whose memory went where."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, get_args
 
 from jiyi.store.messages import Message
@@ -7,6 +8,10 @@ from jiyi.workspaces import Workspace, is_within, lineage
 
 #: From the most open to the most closed.
 Mode = Literal["open", "work_only", "sealed", "off"]
+
+
+def strictest(modes: Iterable[Mode]) -> Mode:
+    return max(modes, key=get_args(Mode).index)
 
 
 class Move(NamedTuple):
@@ -53,8 +58,7 @@ class Places:
 
     def mode_of(self, key: str) -> Mode:
         """The strictest that is in force there, its own or that of a folder above."""
-        modes = (self.modes.get(each, "open") for each in lineage(key))
-        return max(modes, key=get_args(Mode).index)
+        return strictest(self.modes.get(each, "open") for each in lineage(key))
 
     def key_named(self, workspace: Workspace) -> str:
         """The workspace that the owner means. A folder with a mode of its own stays itself."""

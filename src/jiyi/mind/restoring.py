@@ -80,6 +80,7 @@ def _minds_in(connection: Connection, path: Path) -> dict[str, Mind]:
     with judging_values(path):
         for table in metadata.tables.values():
             connection.execute(select(table).limit(1)).all()
+        lifetime_of(connection)
         users = derived.count_by_user(connection, derived.ANALYSIS)
         minds = {user: Mind(user, None) for user in users}
         for mind in minds.values():
@@ -90,8 +91,8 @@ def _minds_in(connection: Connection, path: Path) -> dict[str, Mind]:
 def _located(folder: Folder, backup: str) -> Path:
     """A name in the folder of backups, or else a path."""
     is_own = any(each.name == backup for each in folder.listed())
-    path = folder.path / backup if is_own else local_path(backup).expanduser().absolute()
-    with suppress(OSError):
+    with suppress(OSError, RuntimeError):
+        path = folder.path / backup if is_own else local_path(backup).expanduser().absolute()
         if path.is_file():
             return path
     raise NotFoundError("backups.not_found", backup=backup)
@@ -112,14 +113,20 @@ def _records_in(copy: Connection) -> int:
     return sum(derived.count_by_user(copy, derived.ANALYSIS).values())
 
 
+@contextmanager
+def _warily(database: Database) -> Iterator[Connection]:
+    with judging_values(database.path), database.reading() as store:
+        yield store
+
+
 def _still_readable(database: Database) -> list[Entry]:
-    with suppress(DamageError), database.reading() as store:
+    with suppress(DamageError), _warily(database) as store:
         return safeguards.in_store(store)
     return []
 
 
 def _live_in(database: Database, user: str, ids: list[str]) -> set[str]:
-    with suppress(DamageError), database.reading() as store:
+    with suppress(DamageError), _warily(database) as store:
         return {record.id for record in messages.by_id(store, user, ids)}
     return set()
 
@@ -128,13 +135,13 @@ def _unheard_of(database: Database, copy: Connection, user: str) -> int:
     """An event's number beyond what any process has reached. A lost store cannot say what that
     is, but it has had fewer events than the clock has had microseconds."""
     numbers = [to_micros(now()), log.last_number(copy, user)]
-    with suppress(DamageError), database.reading() as store:
-        numbers.append(log.last_number(store, user))
+    with suppress(DamageError), _warily(database) as store:
+        numbers.append(int(log.last_number(store, user)))
     return max(numbers) + 1
 
 
 def _preserved(database: Database) -> Backup | None:
-    with suppress(DamageError), database.reading() as store:
+    with suppress(DamageError), _warily(database) as store:
         if lifetime_of(store) is None and not damage_in(store):
             return None
     return database.preserve("replaced") if database.path.stat().st_size else None

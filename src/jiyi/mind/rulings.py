@@ -105,7 +105,7 @@ def _archive(connection: Connection, mind: "Mind", run: list[Decision]) -> None:
     index.reset_reach(index.rows_of([message.serial for message in changed]))
     for message in changed:
         if facts := mind.facts_of(message):
-            mind.refile(message, facts)
+            mind.refile(message, facts, was_reset=True)
 
 
 def _set_mode(_connection: Connection, mind: "Mind", run: list[Decision]) -> None:

@@ -7,12 +7,11 @@ from pydantic import Field
 from jiyi.arguments import OWNER, Agent, Folder, Ids, Moment, Name, Text
 from jiyi.clock import now
 from jiyi.context.describe import fact_hit
-from jiyi.curation import forgetting
+from jiyi.curation import erasing, forgetting
 from jiyi.curation.caller import Caller
 from jiyi.curation.selection import Selection, last_turn_of, preview_of
-from jiyi.errors import InvalidInputError, StaleError
+from jiyi.errors import DisabledError, InvalidInputError, StaleError
 from jiyi.mind import erasure
-from jiyi.mind.footprint import Footprint, footprint_of
 from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
 from jiyi.results.records import Changed, Erased, Hits, Preview
@@ -36,11 +35,11 @@ class ForgettingOperations(Core):
         """What `forget` or `archive` would take, given the same arguments.
 
         They take `ids`, and what meets all of the other conditions. A `query` selects every record
-        that has all of its words or, if none has, the best match.
+        that has all of its words.
         """
         selection = Selection(ids, self._sought(user, query), workspace, since, until)
         with self._looking(user) as caller:
-            return preview_of(caller, _footprint(caller, selection))
+            return preview_of(caller, selection.footprint(caller))
 
     @operation
     def forget(
@@ -62,10 +61,10 @@ class ForgettingOperations(Core):
         selection = Selection(ids, self._sought(user, query), workspace, since, until)
 
         def erase(caller: Caller) -> list[str]:
-            footprint = _footprint(caller, selection)
+            footprint = selection.footprint(caller)
             if expect not in (None, footprint.checksum):
                 raise StaleError("errors.changed_since_preview")
-            erasure.erase(caller.connection, caller.mind, footprint)
+            erasing.erase(caller, footprint)
             return [str(len(footprint.named))]
 
         self._minds.of(user).needs_scrub = True  # also on a repeat: the first may have been blocked
@@ -87,7 +86,7 @@ class ForgettingOperations(Core):
         selection = Selection(ids, self._sought(user, query), workspace, since, until)
 
         def put_away(caller: Caller) -> list[str]:
-            footprint = _footprint(caller, selection)
+            footprint = selection.footprint(caller)
             erasure.archive(caller.connection, caller.mind, footprint)
             return footprint.named
 
@@ -126,6 +125,8 @@ class ForgettingOperations(Core):
         """Erase a conversation's last turn alone. What it had replaced holds again."""
 
         def erase(owner: Caller) -> list[str]:
+            if owner.mind.silences.is_paused(session):  # its last turn is not the last one stored
+                raise DisabledError("errors.paused")
             footprint = last_turn_of(owner, session)
             erasure.erase(owner.connection, owner.mind, footprint)
             return footprint.named
@@ -148,7 +149,7 @@ class ForgettingOperations(Core):
         """
         sought = self._sought(user, query)
         if not ids and not sought:
-            raise InvalidInputError("errors.no_selection")
+            raise InvalidInputError("errors.nothing_to_update", fields="ids, query")
 
         def request(caller: Caller) -> list[str]:
             result, proposal, targets = forgetting.request_forgetting(
@@ -171,7 +172,3 @@ class ForgettingOperations(Core):
             raise InvalidInputError("errors.no_selection")
         self.wait_for_encoder(5)
         return self._query(user, query, now())
-
-
-def _footprint(caller: Caller, selection: Selection) -> Footprint:
-    return footprint_of(caller.connection, caller.mind, selection.resolve(caller))

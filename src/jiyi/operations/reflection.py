@@ -18,8 +18,9 @@ from jiyi.operations.core import Core
 from jiyi.operations.registry import operation
 from jiyi.reflect import dreams
 from jiyi.reflect.distillation import pacing
-from jiyi.reflect.distillation.desk import Desk, Taker
+from jiyi.reflect.distillation.desk import Desk
 from jiyi.reflect.distillation.runner import Runner
+from jiyi.reflect.distillation.waiting import Taker
 from jiyi.reflect.dreams import Standing
 from jiyi.results.records import Changed
 from jiyi.results.reflection import Distillation, Dreams, Job, NextJob
@@ -115,7 +116,7 @@ class ReflectionOperations(Core):
         """Dreams, newest first: all, or those in one state."""
         with self._looking(user, agent) as caller:
             states, at = caller.mind.states, caller.viewpoint.at
-            records = caller.hits.visible(caller.mind.shelf.all("dream"))[::-1]
+            records = caller.shelved("dream")[::-1]
             chosen = [each for each in records if state in (None, states.review_of(each, at))]
             page = chosen[offset : offset + limit]
             return Dreams([dreams.describe_dream(caller, each) for each in page], len(chosen))

@@ -194,7 +194,7 @@ class ReviewOperations(Core):
     ) -> Judgements:
         """Judgements with their verdicts, newest first."""
         with self._looking(user, agent) as caller:
-            records = caller.hits.visible(caller.mind.shelf.all("judgement"))[::-1]
+            records = caller.shelved("judgement")[::-1]
             page = records[offset : offset + limit]
             return Judgements(
                 [judgements.describe_judgement(caller, x) for x in page], len(records)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from jiyi.arguments import OWNER, Agent, Folder, Limit, Line, Name, Text
+from jiyi.arguments import OWNER, Agent, Folder, Limit, Name, ProjectLine, Text
 from jiyi.context.profile.project import history_here
 from jiyi.curation import series
 from jiyi.curation.caller import Caller
@@ -15,7 +15,6 @@ from jiyi.results.records import Changed
 from jiyi.results.review import Persona, Projects
 
 Base = Annotated[int, Field(ge=0)]
-ProjectLine = Annotated[Line, Field(max_length=200)]
 
 
 class SeriesOperations(Core):

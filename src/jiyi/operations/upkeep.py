@@ -27,6 +27,7 @@ from jiyi.results.upkeep import Configuration, Health, Integrity, Rebuilt, SetAs
 from jiyi.search.index import KINDS
 from jiyi.settings import load_settings, save_settings
 from jiyi.store import receipts
+from jiyi.store.database import FILE_NAME
 
 
 class UpkeepOperations(Core):
@@ -60,7 +61,7 @@ class UpkeepOperations(Core):
                 messages=stats.kinds.get("message", 0),
                 facts=sum(fact.until is None for fact in Viewpoint.of(mind, None).facts()),
                 open_questions=stats.open_questions,
-                store_bytes=self._database.path.stat().st_size,
+                store_bytes=sum(x.stat().st_size for x in self.home.glob(f"{FILE_NAME}*")),
                 proposals=stats.proposals,
                 tokens_added=receipts.tokens(caller.connection, user),
                 tokens_added_today=receipts.tokens(caller.connection, user, midnight),
@@ -118,9 +119,9 @@ def _count(caller: Caller) -> Stats:
     facts = [fact for fact in holding if not mind.states.is_archived(fact)]
     kinds.update(kind_of(mind, fact) for fact in facts)
     kinds["digest"] += kinds.pop("summary", 0)
-    kinds["judgement"] = len(caller.hits.visible(mind.shelf.all("judgement")))
+    kinds["judgement"] = len(caller.shelved("judgement"))
     for kind in ON_FACTS:
-        kinds[kind] = len(caller.hits.standing(mind.shelf.all(kind)))
+        kinds[kind] = len(caller.hits.standing(caller.shelved(kind)))
     today = viewpoint.at.date()
     concerns = [concern_state(mind.states, x, today) for x in facts if x.kind == "promise"]
     is_owner = caller.agent is None

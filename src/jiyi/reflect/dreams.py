@@ -10,7 +10,7 @@ from jiyi.curation.caller import Caller
 from jiyi.curation.editing import beside, state
 from jiyi.curation.wording import gist_of
 from jiyi.errors import InvalidInputError, NotFoundError
-from jiyi.mind.built import detail_of, is_outdated
+from jiyi.mind.built import is_outdated
 from jiyi.mind.erasure import erase
 from jiyi.mind.footprint import footprint_of
 from jiyi.mind.minds import decide
@@ -46,7 +46,7 @@ def add_dream(caller: Caller, guess: str, basis: str, links: Sequence[str]) -> s
 
 
 def describe_dream(caller: Caller, record: Message) -> Dream:
-    detail, mind = detail_of(record.detail), caller.mind
+    detail, mind = Built.read(record.detail), caller.mind
     return Dream(
         id=record.id,
         **detail.values_in(record.text),
@@ -69,11 +69,11 @@ def settle_dream(caller: Caller, dream_id: str, standing: Standing) -> list[str]
     choice = "waiting" if standing == "unconfirmed" else standing
     decide(connection, mind, Decision("review", dream_id, choice, to_micros(caller.viewpoint.at)))
     if standing != "approved":
-        erase(connection, mind, footprint_of(connection, mind, [x.id for x in made], alone=True))
+        erase(connection, mind, footprint_of(connection, mind, [x.id for x in made], "records"))
         return []
     if made:
         return [fact.id for each in made for fact in mind.facts_of(each)]
-    links = caller.hits.by_id(detail_of(record.detail).sources).values()
+    links = caller.hits.by_id(Built.read(record.detail).sources).values()
     framing = Framing(personal=bool(links) and all(hit.workspace is None for hit in links))
     guess = record.text.partition("\n")[0]
     return state(caller, beside(caller, record, [whole(record)]), guess, framing)

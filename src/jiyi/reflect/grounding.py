@@ -17,6 +17,7 @@ _EXACT = re.compile(
     r"[A-Za-z_./-]*\d[\w./:-]*(?<![./:-])|[A-Za-z]+(?:[_./][A-Za-z]+)+|(?<![.!?:]\s)(?<!^)\b[A-Z][A-Za-z]+",
     re.ASCII,
 )
+_CLAUSE_END = re.compile(r"[，；。;,]|\. | but ")
 _NOT_NAMES = ("user", "assistant")
 #: A summary may bring this share of words of its own. More is invention, or a translation.
 _NEW_WORDS = 0.3
@@ -24,31 +25,40 @@ _NEW_WORDS = 0.3
 _SHORTEST_QUOTE = 6
 
 
-def is_faithful(text: str, sources: Sequence[str], sense: str | None = None) -> bool:
-    """Whether `text` keeps to the sources' language, figures and names, and to their sense.
-
-    The `sense` may be that of a part of them.
-    """
+def is_faithful(text: str, sources: Sequence[str]) -> bool:
+    """Whether `text` keeps to the sources' language, figures and names."""
     held = "\n".join(sources)
     exact = set(_EXACT.findall(fold(held))) | set(re.findall(r"[a-z]+", fold(held)))
     if any(fold(each) not in {*exact, *_NOT_NAMES} for each in _EXACT.findall(text)):
         return False
     said, known = gist_of(text), gist_of(held)
-    is_own = bool(said.words) and weight(said.words - known.words) <= _NEW_WORDS * weight(
-        said.words
-    )
-    return is_own and said.negated == gist_of(sense or held).negated
+    return bool(said.words) and weight(said.words - known.words) <= _NEW_WORDS * weight(said.words)
 
 
 def keeps_values(text: str, facts: Iterable[Fact]) -> bool:
-    """Whether each name, place or rule stands in `text` word for word."""
-    written = wording(text)
-    return all(
-        wording(fact.value) in written
-        if fact.value != fact.text or fact.kind == "rule"
-        else all(fold(each) in fold(text) for each in _EXACT.findall(fact.text))
-        for fact in facts
+    """Whether each fact's name, place or rule stands in `text` word for word, in its own sense."""
+    return all(_keeps(text, fact) for fact in facts)
+
+
+def _keeps(text: str, fact: Fact) -> bool:
+    said, has_core = gist_of(fact.text), fact.value != fact.text or fact.kind == "rule"
+    exact = [fact.value] if has_core else _EXACT.findall(fact.text)
+    if not all(wording(each) in wording(text) for each in exact):
+        return False
+    # The clause that tells of it. "Likes ramen, hates cilantro" must not pass for the reverse.
+    core = gist_of(fact.value).words
+    clauses = [gist_of(clause) for clause in _CLAUSE_END.split(text)]
+    own = max(
+        clauses, key=lambda clause: (len(clause.words & core), len(clause.words & said.words))
     )
+    # "My sister is June" has a word for whose name it is, which belongs with the name.
+    role = said.words - core if fact.slot.startswith(("kin:", "pet:")) else frozenset()
+    is_misplaced = (
+        role
+        and not role & own.words
+        and any(role & each.words and each.words - role for each in clauses)
+    )
+    return own.negated == said.negated and not is_misplaced
 
 
 def facts_quoted(quotes: Iterable[str], facts: Sequence[Fact]) -> list[Fact]:

@@ -1,6 +1,7 @@
 """What a written record says about itself, beside its text. These are stored, and hold no words."""
 
 from datetime import date
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -12,6 +13,7 @@ class Detail(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     @classmethod
+    @lru_cache(maxsize=8192)
     def read(cls, stored: str | None) -> Self:
         return cls.model_validate_json(stored or "{}")
 
@@ -50,6 +52,7 @@ Doubt = Literal[
     "quote_unrelated",
     "imported",
     "user_asked",
+    "user_may_ask",
     "model_suggested",
 ]
 

@@ -13,6 +13,7 @@ HAN = "\u3400-\u9fff"
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _FILLING = re.compile(r"[\W_]+")
+_PIECE = re.compile(r"[a-z0-9]+|[^\W_]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 
 
@@ -45,6 +46,11 @@ def fold(text: str) -> str:
 def wording(text: str) -> str:
     """The same for texts that differ only in case, spacing and punctuation."""
     return _FILLING.sub(" ", fold(text)).strip()
+
+
+def pieces_of(text: str) -> list[str]:
+    """Its words and its Chinese characters, folded and in order."""
+    return _PIECE.findall(fold(text))
 
 
 def language_of(text: str) -> Language:

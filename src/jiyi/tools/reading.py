@@ -64,7 +64,7 @@ def memory_get(call: Call, ids: IdList, offset: Annotated[int, Field(ge=0)] = 0)
 def memory_list(
     call: Call,
     kind: Literal[
-        "fact", "protected", FactKind, "message", "digest", "scene", "dream", Reviewed
+        "fact", "protected", FactKind, "message", "digest", "scene", "portrait", "dream", Reviewed
     ] = "fact",
     unseen: bool = False,
     cursor: str | None = None,

@@ -1,5 +1,6 @@
 """The tools that write. None of them can do more than propose, short of the user's own words."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Annotated, Literal
 
@@ -18,7 +19,7 @@ _OUTCOMES = {
     "waiting": "Proposal {proposal} awaits the owner, and has no effect until then. {reason}",
     "rejected": "The owner has rejected this. Do not propose it again.",
     "archived": "Archived; erased for good once the owner approves. Tell the user which:",
-    "unclear": "Nothing was changed, as several match. Call again with the ids that are meant:",
+    "unclear": "Nothing was changed. If any of these is meant, call again with its id:",
     "nothing": "Nothing matches.",
 }
 
@@ -32,7 +33,8 @@ def memory_remember(
     due: Annotated[date | None, Field(description="YYYY-MM-DD")] = None,
 ) -> str:
     """Keep a lasting fact that automatic memory may miss. quote: the user's exact, whole clause
-    that states it; without one the owner must approve. A promise is a concern to follow up."""
+    that states it; text must say no more. Without one the owner must approve. A promise is a
+    concern to follow up."""
     proposed = call.memory.propose(
         text, quote=quote, kind=kind, due=due, request_id=call.request_id, **call.scope
     )
@@ -66,13 +68,12 @@ def memory_forget(
     proposed = memory.propose_forgetting(
         ids, query=query or None, request_id=request_id, **call.scope
     )
-    if proposed.result != "archived" or proposed.proposal is None:
+    if proposed.proposal is None or proposed.reason == "model_suggested":
         return _outcome(proposed)
     if call.approved:
         memory.approve([proposed.proposal], user=call.user, request_id=request_id)
-        return "\n".join(
-            ["Erased for good. Tell the user which:", *map(hit_line, proposed.records)]
-        )
+        erased = [hit_line(replace(hit, state="active")) for hit in proposed.records]
+        return "\n".join(["Erased for good. Tell the user which:", *erased])
     texts = "; ".join(cut(hit.text, 80) for hit in proposed.records)
     return ToolReply(_outcome(proposed), approval=say("review.may_erase", texts=texts))
 
@@ -97,7 +98,7 @@ def memory_project(
     revision: int | None = None,
 ) -> str | ToolReply:
     """Read (no arguments) or update this workspace's state for later conversations. revision: the
-    one you read. "" clears a field."""
+    one you read. Up to 200 characters each; "" clears."""
     if {task, progress, next, blockers} == {None}:
         call.require("read")
         return _project(call)
@@ -137,6 +138,8 @@ def memory_judge(
 
 def _outcome(proposed: Proposed) -> str:
     reason = say(f"review.{proposed.reason}", "en") if proposed.reason else ""
+    if proposed.reason == "value_not_in_quote":
+        reason += " If the quote alone will do, call again with it as the text."
     summary = _OUTCOMES[proposed.result].format(proposal=proposed.proposal, reason=reason)
     return "\n".join([summary, *map(hit_line, proposed.records)])
 

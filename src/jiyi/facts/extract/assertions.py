@@ -18,6 +18,23 @@ def own_sentences(text: str, at: datetime) -> list[str]:
     return [message.masked[start:end] for start, end in spans.values()]
 
 
+def with_context(text: str, at: datetime, start: int, end: int) -> tuple[int, int]:
+    """The span, and what its sentence says of when, where or of whom it is true.
+
+    "In staging, you can drop any table" must not become "you can drop any table".
+    """
+    clauses = parse(Message(text, spoken(text), at))
+    touched = [clause for clause in clauses if clause.start < end and start < clause.end]
+    if not touched or start > touched[0].start or end < touched[-1].end:
+        return start, end
+    first, last = touched[0], touched[-1]
+    while (before := first.previous_in_sentence()) and _leans_on(first, before):
+        first, start = before, before.start
+    while (after := last.next_in_sentence()) and _qualifies(last, after):
+        last, end = after, after.end
+    return start, end
+
+
 def asserts(text: str, at: datetime, start: int, end: int) -> bool:
     """Whether the span is one or more whole clauses that the user stated, and let stand."""
     clauses = parse(Message(text, spoken(text), at))
@@ -31,6 +48,18 @@ def asserts(text: str, at: datetime, start: int, end: int) -> bool:
         return False
     own = set(own_clauses(clauses))
     return all(clause in own and _is_statement(clause) for clause in touched)
+
+
+def _leans_on(clause: Clause, before: Clause) -> bool:
+    if not before.words or clause.corrects or clause.keeps or not _is_statement(before):
+        return False
+    names_speaker = [each.grammar.starts("speaker", each.words) for each in (before, clause)]
+    return not all(names_speaker)
+
+
+def _qualifies(clause: Clause, after: Clause) -> bool:
+    between = clause.message.masked[clause.end : after.end].lstrip(" ,;")
+    return _is_statement(after) and after.grammar.starts("qualifying", between) is not None
 
 
 def _has_gaps(text: str, clauses: list[Clause], end: int) -> bool:

@@ -64,7 +64,8 @@ def keep_summary(
     if not lines:
         return []
     last = max(covered, key=lambda each: each.at)
-    author = _beside(last, covered, summary.ref, summary)
+    # What the summariser was given may be in there yet, so forgetting that takes the summary too.
+    author = _beside(last, [*covered, *mind.by_id(connection, holders)], summary.ref, summary)
     draft = draft_record(mind, author, "summary", ["\n".join(lines)], Built())
     return [each.message for each in take_in(connection, mind, [draft])]
 

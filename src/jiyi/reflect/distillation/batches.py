@@ -2,53 +2,29 @@
 
 import json
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
-from itertools import islice
-from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from jiyi.arguments import Agent
 from jiyi.context.viewpoint import Viewpoint, subject_of
 from jiyi.curation.wording import gist_of
 from jiyi.facts import Fact
-from jiyi.mind.built import detail_of, sources_of
+from jiyi.mind.built import sources_of
 from jiyi.mind.mind import Mind
 from jiyi.reflect.digests.keeping import asked_before
+from jiyi.reflect.distillation.waiting import Origin, Route
 from jiyi.settings import Settings
+from jiyi.store.details import Built
 from jiyi.store.messages import Message
 
-#: Only this many of the newest waiting digests are looked at, at a time.
-_LOOKED_AT = 64
 _KNOWN_FACTS = 30
 #: In characters, of each message. A long one is sent by its two ends.
 _LONGEST_SENT = 900
 _SHORT_TURNS = 2
 _PROMPTS = ("facts", "scenes", "portrait")
-
-
-class Route(NamedTuple):
-    """A host's provider and model. Without them, the host's default."""
-
-    provider: str | None = None
-    model: str | None = None
-
-
-class Origin(NamedTuple):
-    """Turns are read together only if they share all of this, so nothing crosses between them."""
-
-    workspace: str | None
-    confined_to: str | None
-    route: Route
-
-    @property
-    def agent(self) -> Agent:
-        confined = self.confined_to is not None
-        session = self.confined_to or "jiyi-distillation"
-        return Agent(session=session, workspace=self.workspace, said=[], confined=confined)
 
 
 @dataclass(frozen=True)
@@ -59,19 +35,6 @@ class Batch:
     #: The ids of the digests, and of the messages that were sent. A dream has neither.
     digests: list[str] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
-
-
-def waiting_digests(
-    connection: Connection, mind: Mind, serials: Iterable[int]
-) -> dict[Origin, list[Message]]:
-    """The first of these digests, grouped. Each group is oldest first, and the newest leads."""
-    groups: dict[Origin, list[Message]] = {}
-    for digest in reversed(mind.by_serial(connection, list(islice(serials, _LOOKED_AT)))):
-        detail = detail_of(digest.detail)
-        session = digest.session if digest.confined else None
-        origin = Origin(digest.workspace, session, Route(detail.provider, detail.model))
-        groups.setdefault(origin, []).insert(0, digest)
-    return groups
 
 
 def batch_of(
@@ -114,7 +77,9 @@ def last_route(connection: Connection, mind: Mind) -> Route:
     """That of the newest digest: the model that the user talks to these days."""
     index = mind.index
     rows = (index.of_kind("digest") & index.live()).nonzero()[0][-1:]
-    details = [detail_of(x.detail) for x in mind.by_serial(connection, index.serial[rows].tolist())]
+    details = [
+        Built.read(x.detail) for x in mind.by_serial(connection, index.serial[rows].tolist())
+    ]
     return Route(details[0].provider, details[0].model) if details else Route()
 
 

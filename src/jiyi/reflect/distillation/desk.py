@@ -2,10 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -18,13 +16,13 @@ from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
 from jiyi.mind.spending import UNDER_WAY
 from jiyi.reflect.distillation import batches, pacing
-from jiyi.reflect.distillation.batches import Batch, Origin, Route
+from jiyi.reflect.distillation.batches import Batch
 from jiyi.reflect.distillation.harvest import harvest
 from jiyi.reflect.distillation.replies import read_reply
+from jiyi.reflect.distillation.waiting import Route, Taker, Waiting
 from jiyi.results.reflection import Job, State
 from jiyi.settings import Settings
 from jiyi.store.decisions import Decision
-from jiyi.store.messages import Message
 from jiyi.text.tokens import estimate_tokens
 
 _MOST_REPLY_TOKENS = 1500
@@ -34,13 +32,6 @@ _MARGIN = 4 / 3
 #: These may be the fault of the turns that were sent, which must then not hold up the rest.
 _OF_THE_BATCH = ("cut_off", "empty", "malformed")
 _HOST_SILENT_SECONDS = 60
-
-
-class Taker(NamedTuple):
-    """Who makes the call: the endpoint's thread, or a host with conversations in some folders."""
-
-    is_endpoint: bool
-    workspaces: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +54,9 @@ class Desk:
         self.dream_wanted = False
         self.is_capped = False
         self._host_seen = -float("inf")
+        self._waiting = Waiting()
+        #: A host's model that has turned a call away. The pause for that need not hold up others.
+        self._refusing: Route | None = None
         self._handed: dict[str, _Handed] = {}
 
     def state(self, mind: Mind, settings: Settings) -> State:
@@ -100,12 +94,16 @@ class Desk:
         if not taker.is_endpoint:
             self._host_seen = time.monotonic()
         is_paused = at < pacing.next_try(spending, settings.llm_timeout_s) and not self._is_urged
-        if is_paused or pacing.is_under_way(spending, at, settings.llm_timeout_s):
+        has_other_routes = self._refusing and not (settings.llm_url or settings.llm_model)
+        is_busy = pacing.is_under_way(spending, at, settings.llm_timeout_s)
+        batch = None
+        if self.dream_wanted and not (is_busy or is_paused):
+            batch = self._dream(connection, mind, settings, taker)
+        if not batch and settings.distill and not is_busy and (has_other_routes or not is_paused):
+            batch = self._turns(connection, mind, settings, taker, is_paused=is_paused)
+        if batch is None and (is_busy or is_paused):
             self.has_work = self.has_work or bool(spending.undistilled)
             return None
-        batch = self._dream(connection, mind, settings, taker) if self.dream_wanted else None
-        if batch is None and settings.distill:
-            batch = self._turns(connection, mind, settings, taker)
         left = settings.llm_daily_tokens - spending.tokens[_day(now())]
         is_too_dear = batch is not None and _reserve(batch) > left
         if batch or taker.is_endpoint == bool(settings.llm_url):  # the other taker has the rest
@@ -122,7 +120,7 @@ class Desk:
         self._handed = {job_id: _Handed(batch, day, reserved, settings.distill_depth)}
         self._is_urged = False
         provider, model = batch.origin.route
-        if settings.llm_model and not settings.llm_url and not _is_sealed(mind, batch.origin):
+        if settings.llm_model and not settings.llm_url and not batch.origin.is_sealed(mind):
             provider, model = settings.llm_provider or provider, settings.llm_model
         limits = (_MOST_REPLY_TOKENS, settings.llm_timeout_s)
         return Job(job_id, batch.system, batch.prompt, provider, model, *limits)
@@ -138,6 +136,9 @@ class Desk:
         outcome = f"{cause}:{answer.retry_after_s}" if cause and answer.retry_after_s else cause
         refund = Decision("spent", handed.day, str(_cost(handed, answer) - handed.reserved), at)
         decide(connection, mind, refund, Decision("called", handed.day, outcome, at))
+        is_first_refusal = cause == "refused" and len(mind.spending.failures) == 1
+        is_same_again = cause == "refused" and self._refusing == batch.origin.route
+        self._refusing = batch.origin.route if is_first_refusal or is_same_again else None
         is_round_over = pacing.is_round_over(mind.spending)
         if reply:
             harvest(Caller.of(connection, mind, batch.origin.agent), batch, reply, handed.depth)
@@ -154,18 +155,27 @@ class Desk:
         self._handed.pop(job_id, None)
 
     def _turns(
-        self, connection: Connection, mind: Mind, settings: Settings, taker: Taker
+        self,
+        connection: Connection,
+        mind: Mind,
+        settings: Settings,
+        taker: Taker,
+        *,
+        is_paused: bool,
     ) -> Batch | None:
-        groups = self._takeable(connection, mind, settings, taker)
-        waiting = [digest for group in groups.values() for digest in group]
-        if sum(each.serial > self._due_through for each in waiting) >= settings.distill_every:
+        groups = self._waiting.takeable(connection, mind, settings, taker)
+        waiting = [serial for serials in groups.values() for serial in serials]
+        if sum(serial > self._due_through for serial in waiting) >= settings.distill_every:
             self.urge(mind, by_owner=False)
-        for origin, digests in groups.items():
-            if due := [each for each in digests if each.serial <= self._due_through]:
+        for origin in sorted(groups, key=lambda each: each.route == self._refusing):
+            due = [serial for serial in groups[origin] if serial <= self._due_through]
+            if due and not (is_paused and origin.route == self._refusing):
                 # A reply that was cut off may fit if it has less to tell.
                 cuts = sum(x.choice == "cut_off" for x in mind.spending.failures[-2:])
-                size = max(min(len(due), _LARGEST_BATCH) >> cuts, 1)
-                return batches.batch_of(connection, mind, origin, due[:size], settings)
+                digests = mind.by_serial(
+                    connection, due[: max(min(len(due), _LARGEST_BATCH) >> cuts, 1)]
+                )
+                return batches.batch_of(connection, mind, origin, digests, settings)
         return None
 
     def _dream(
@@ -176,33 +186,6 @@ class Desk:
         batch = batches.dream_batch(mind, batches.last_route(connection, mind))
         self.dream_wanted = batch is not None
         return batch
-
-    def _takeable(
-        self, connection: Connection, mind: Mind, settings: Settings, taker: Taker
-    ) -> dict[Origin, list[Message]]:
-        states = mind.states
-        newest = reversed(mind.spending.undistilled.items())
-        serials = (
-            x for key, x in newest if not (key in states.archived or states.is_set_aside(key))
-        )
-        groups = batches.waiting_digests(connection, mind, serials)
-        return {
-            origin: x for origin, x in groups.items() if _may_take(mind, settings, taker, origin)
-        }
-
-
-def _may_take(mind: Mind, settings: Settings, taker: Taker, origin: Origin) -> bool:
-    """Words go to the model that they were said to, or to one that the owner has named."""
-    if _is_sealed(mind, origin):
-        is_open_there = not taker.is_endpoint and origin.workspace in taker.workspaces
-        return is_open_there and origin.route != Route()
-    if settings.llm_url:
-        return taker.is_endpoint
-    return not taker.is_endpoint and (origin.route != Route() or bool(settings.llm_model))
-
-
-def _is_sealed(mind: Mind, origin: Origin) -> bool:
-    return mind.places.seal_of(origin.workspace) is not None
 
 
 def _reserve(batch: Batch) -> int:

@@ -1,5 +1,6 @@
 """Keep of a model's reply what its sources bear out, and nothing else."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,11 +9,10 @@ from jiyi.capture.intake import take_in
 from jiyi.capture.writing import draft_record, one_line
 from jiyi.curation.caller import Caller
 from jiyi.curation.proposals import propose_fact
-from jiyi.curation.quotes import Quote, doubt_about, locate_words
+from jiyi.curation.quotes import Quote, doubt_about, in_context, locate_words
 from jiyi.curation.wording import gist_of
 from jiyi.errors import InvalidInputError
 from jiyi.facts import Fact
-from jiyi.mind.built import detail_of
 from jiyi.reflect.distillation.batches import Batch, holding
 from jiyi.reflect.distillation.replies import FactEntry, NoteEntry, Reply, Summary
 from jiyi.reflect.dreams import add_dream
@@ -25,6 +25,8 @@ _MOST_FACTS, _MOST_NOTES, _MOST_SCENES, _MOST_DREAMS = 8, 4, 3, 3
 _FEWEST_TERMS = 3
 #: In characters, on each side of a note's quote: what its pronouns may refer to.
 _CONTEXT = 200
+_SENTENCE_START = re.compile(r"(?:^|[.!?。！？\n])[\s*`•-]*$")
+_SENTENCE_END = re.compile(r"[*`)）]*(?:[.!。！\n]|$)")
 
 
 def harvest(caller: Caller, batch: Batch, reply: Reply, depth: int) -> None:
@@ -48,7 +50,7 @@ def harvest(caller: Caller, batch: Batch, reply: Reply, depth: int) -> None:
 
 def _fact(caller: Caller, said: Sequence[Message], entry: FactEntry) -> None:
     """What the user did not assert is dropped: nobody asked for it, so nobody should review it."""
-    quotes = _quotes(said, entry.quote)
+    quotes = map(in_context, _quotes(said, entry.quote))
     quote = next((x for x in quotes if doubt_about(caller.mind, x, x.words, None) is None), None)
     if quote is None:
         return
@@ -64,12 +66,22 @@ def _note(caller: Caller, replies: Sequence[Message], entry: NoteEntry) -> None:
         return
     message, text = quote.message, one_line(entry.text)
     around = message.text[max(quote.start - _CONTEXT, 0) : quote.end + _CONTEXT]
-    if not is_faithful(text, [around], sense=quote.words) or _is_noted(caller, quote, text):
+    if not (is_faithful(text, [around]) and gist_of(text).negated == gist_of(quote.words).negated):
+        if not _is_sentence(quote):
+            return
+        text = one_line(quote.words)  # the wording is the model's, but the sentence is real
+    if _is_noted(caller, quote, text):
         return
     author = replace(caller.author(), at=message.moment, session=message.session)
     author = replace(author, cites=[quote.span], ref=f"note at {message.id} {quote.start}")
     draft = draft_record(caller.mind, author, "note", [text], Built(sources=(message.id,)))
     take_in(caller.connection, caller.mind, [draft])
+
+
+def _is_sentence(quote: Quote) -> bool:
+    """A part of one may mean the opposite of the whole."""
+    before, after = quote.message.text[: quote.start], quote.message.text[quote.end :]
+    return bool(_SENTENCE_START.search(before[-20:]) and _SENTENCE_END.match(after))
 
 
 def _is_noted(caller: Caller, quote: Quote, text: str) -> bool:
@@ -93,14 +105,14 @@ def _summary(caller: Caller, kind: RecordKind, entry: Summary, known: Sequence[F
         return
     ids, home = {fact.id for fact in facts}, home_of(caller, facts)
     series = [each for each in caller.hits.standing(mind.shelf.all(kind)) if each.workspace == home]
-    standing = {each.id: set(detail_of(each.detail).sources) for each in series}
+    standing = {each.id: set(Built.read(each.detail).sources) for each in series}
     if any(ids <= sources for sources in standing.values()):
         return
     # A scene takes the place of those that it has most of. There is one portrait at a time.
     replaced = [
         key for key, its in standing.items() if kind == "portrait" or 2 * len(ids & its) > len(its)
     ]
-    versions = (detail_of(each.detail).number for each in mind.shelf.all("portrait"))
+    versions = (Built.read(each.detail).number for each in mind.shelf.all("portrait"))
     number = max(versions, default=0) + 1 if kind == "portrait" else 0
     detail = Built(number=number, sources=tuple(sorted(ids)), replaces=tuple(replaced))
     # The id comes from the sources, so one that the owner has forgotten is not made again.

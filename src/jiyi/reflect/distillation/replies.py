@@ -2,13 +2,13 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, OnErrorOmit, ValidationError, WrapValidator
 
 from jiyi.arguments import Line, Text
 
-T = TypeVar("T")
+_OPENING = re.compile(r'\{\s*["}]')
 _THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 Quotes = Annotated[list[Line], Field(max_length=60)]
 
@@ -55,8 +55,9 @@ class Reply(BaseModel):
 def read_reply(text: str) -> Reply | None:
     """The JSON object in `text`, whatever fence or remarks surround it. None if there is none."""
     text = _THINKING.sub("", text)
+    opening = _OPENING.search(text)
     try:
-        found, _ = json.JSONDecoder().raw_decode(text, text.index("{"))
+        found, _ = json.JSONDecoder().raw_decode(text, opening.start() if opening else len(text))
         reply = Reply.model_validate(found)
     except (ValueError, RecursionError):
         return None
