@@ -12,7 +12,6 @@ from jiyi.errors import KernelError
 from jiyi.locales import say
 from jiyi.paths import default_home
 
-_ALREADY_RUNNING = 3
 _STOP_SECONDS = 15
 _SET_ASIDE_SHOWN = 10
 
@@ -21,6 +20,7 @@ _SET_ASIDE_SHOWN = 10
 @click.option("--for-clients", is_flag=True, help="Exit when the last client has gone.")
 def serve(for_clients: bool) -> None:
     """Run the kernel in the foreground. DSH starts it by itself."""
+    from jiyi.kernel.launch import ALREADY_RUNNING
     from jiyi.kernel.server import AlreadyRunningError, serve
 
     home = default_home()
@@ -32,7 +32,7 @@ def serve(for_clients: bool) -> None:
         )
     except AlreadyRunningError as error:
         click.echo(str(error), err=True)
-        sys.exit(_ALREADY_RUNNING)
+        sys.exit(ALREADY_RUNNING)
 
 
 @click.command()
