@@ -16,13 +16,12 @@ from jiyi.facts import Fact, Question
 from jiyi.results.records import Block
 from jiyi.search.query import Query
 from jiyi.settings import Settings
-from jiyi.store.receipts import Item, Level
+from jiyi.store.receipts import Item
 
 
 @dataclass
 class Briefing:
-    profile: Block = field(default_factory=Block)
-    level: Level | None = None
+    profile: Profile = field(default_factory=Profile)
     recall: Block = field(default_factory=Block)
     #: Why each item of the recall was given.
     reasons: list[Item] = field(default_factory=list)
@@ -39,9 +38,10 @@ def opening(
     if not settings.context or viewpoint.is_silenced:
         return Profile()
     profile = profile_for(connection, viewpoint, settings, wish)
-    if wish.subagent or not settings.persona:
+    persona = persona_block(connection, viewpoint.mind)
+    if wish.subagent or not settings.persona or not persona.text:
         return profile
-    return Profile(joined(persona_block(connection, viewpoint.mind), profile.block), profile.level)
+    return Profile.of(joined(persona, profile.block), profile.level)
 
 
 def brief(
@@ -62,9 +62,9 @@ def brief(
         wish = _wish(
             conversation, query, due, tracks_history=conversation.visible_since is not None
         )
-        briefing.profile, briefing.level = opening(connection, viewpoint, settings, wish)
-        recall.skip(briefing.profile)
-        given = {hit.id for hit in briefing.profile.items} if due else set()
+        briefing.profile = opening(connection, viewpoint, settings, wish)
+        recall.skip(briefing.profile.block)
+        given = {hit.id for hit in briefing.profile.block.items} if due else set()
         briefing.reminders = [fact for fact in due if fact.id in given]
     briefing.reminders += recall.add_reminders([x for x in due if x not in briefing.reminders])
     persona = Block()

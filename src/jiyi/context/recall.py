@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 from sqlalchemy import Connection
@@ -193,8 +192,8 @@ class Recall:
     def _note_signals(self, found: Found, ranking: Ranking) -> None:
         for place, item in enumerate(self.reasons):
             if item.id == found.hit.id and item.signals is None:
-                strongest = islice(ranking.reasons(found.row).items(), _SIGNALS_NOTED)
-                self.reasons[place] = item._replace(signals=dict(strongest))
+                signals = ranking.reasons(found.row, _SIGNALS_NOTED)
+                self.reasons[place] = Item(item.id, item.cause, item.score, signals)
 
 
 def _wants_digests(query: Query) -> bool:

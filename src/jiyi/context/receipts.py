@@ -12,7 +12,7 @@ from jiyi.context.viewpoint import Viewpoint
 from jiyi.mind.mind import Mind
 from jiyi.results import conversation as results
 from jiyi.store.decisions import session_key
-from jiyi.store.receipts import Item, Occasion, Receipt
+from jiyi.store.receipts import Occasion, Receipt
 from jiyi.text.tokens import estimate_tokens
 
 
@@ -24,8 +24,7 @@ def receipt_for(
     briefing: Briefing,
     message_id: str | None = None,
 ) -> Receipt:
-    text = briefing.profile.text + briefing.recall.text
-    items = [Item(hit.id, "profile", hit.score) for hit in briefing.profile.items]
+    text = briefing.profile.block.text + briefing.recall.text
     return Receipt(
         id=receipt_id,
         session=session_key(session),
@@ -34,8 +33,8 @@ def receipt_for(
         at=to_micros(at),
         characters=len(text),
         tokens=estimate_tokens(text),
-        level=briefing.level,
-        items=items + briefing.reasons,
+        level=briefing.profile.level,
+        items=[*briefing.profile.reasons, *briefing.reasons],
     )
 
 

@@ -64,10 +64,11 @@ class Biographies:
 
     def has_read(self, message_id: str) -> bool:
         """Whether the claims that the rules found in the message are in."""
-        return any(each.quote is None for each in self._tellings.get(message_id, ()))
+        tellings = self._tellings.get(message_id)
+        return tellings is not None and any(each.quote is None for each in tellings)
 
     def add(self, message: Message, telling: Telling) -> None:
-        message = self.sources[message.id] = message._replace(text="")
+        self.sources[message.id] = message._replace(text="") if message.text else message
         self._tellings.setdefault(message.id, []).append(telling)
         for biography in self._hearing(message):
             biography.add_statement(message, telling)

@@ -60,9 +60,9 @@ def option_key(question: Question, option: str) -> str:
     return hashlib.sha256(f"{question.id}{option}".encode()).hexdigest()[:4]
 
 
-def _entry(message: Message, telling: Telling) -> Statement | Vouched:
+def _entry(message: Message, at: datetime, telling: Telling) -> Statement | Vouched:
     claims, quote = telling
-    said = Statement(message.id, message.moment, message.session, message.workspace, claims)
+    said = Statement(message.id, at, message.session, message.workspace, claims)
     if quote:
         return Vouched(said, _FIRST_QUOTED + quote.start, quote.replaces, quote.known)
     if message.kind == "statement":
@@ -133,7 +133,8 @@ class Biography:
         return other
 
     def add_statement(self, message: Message, telling: Telling) -> None:
-        entry, session, at = _entry(message, telling), message.session, message.moment
+        session, at = message.session, message.moment
+        entry = _entry(message, at, telling)
         self.by_session.setdefault(session, []).append(message.id)
         self._latest[session] = max(at, self._latest.get(session, at))
         if any(claim.act not in _REMARKS for claim in telling.claims):

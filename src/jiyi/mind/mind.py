@@ -93,8 +93,9 @@ class Mind:
         if self.places.moves:
             analysed = [(self.places.placed(message), data) for message, data in analysed]
         self.index.add(analysed)
-        digests = (record for record, _ in analysed if record.kind == "digest")
-        self.spending.undistilled.update((digest.id, digest.serial) for digest in digests)
+        if self.index.holds_digests:
+            digests = {each.id: each.serial for each, _ in analysed if each.kind == "digest"}
+            self.spending.undistilled.update(digests)
 
     def shelve(self, records: Iterable[Message]) -> None:
         for record in records:

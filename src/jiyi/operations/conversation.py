@@ -93,8 +93,8 @@ class ConversationOperations(Core):
                 mind.unsaved_receipts.append(noted)
             _count_uses(mind, given, at)
         self._note_given(mind, given, session, at)
-        blocks = (given.profile, given.recall)
-        return Turn(*blocks, captured, stored_id, given.level, receipt, chosen.switched_off)
+        blocks, level = (given.profile.block, given.recall), given.profile.level
+        return Turn(*blocks, captured, stored_id, level, receipt, chosen.switched_off)
 
     @operation
     def recall(
@@ -125,7 +125,7 @@ class ConversationOperations(Core):
             given = brief(
                 connection, conversation, query, chosen, wants_profile=profile, may_ask=False
             )
-            return Recalled(given.profile, given.recall)
+            return Recalled(given.profile.block, given.recall)
 
     @operation
     def profile(
@@ -146,12 +146,12 @@ class ConversationOperations(Core):
         chosen, at = self.settings.for_host(settings), at or now()
         with self._minds.reading(user) as (connection, mind):
             viewpoint = _viewpoint(mind, at, session, workspace, chosen)
-            given = Briefing(*opening(connection, viewpoint, chosen, Wish(subagent)))
-            if receipt and given.profile.text:
+            given = Briefing(opening(connection, viewpoint, chosen, Wish(subagent)))
+            if receipt and given.profile.block.text:
                 noted = receipt_for(receipt, "profile", session or DEFAULT_SESSION, at, given)
                 mind.unsaved_receipts.append(noted)
                 self._backlog.note(user)
-            return given.profile
+            return given.profile.block
 
     @operation
     def ingest(

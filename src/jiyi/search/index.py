@@ -98,7 +98,7 @@ class Index:
         self.place[new] = np.array([self._place_of(message) for message in messages], _PLACE)[owner]
         filing = np.array([self._filing_of(message) for message in messages])[owner]
         self.serial[new], self.session[new], self.kind[new], self.day[new] = filing.T
-        self.holds_digests |= any(message.kind == "digest" for message in messages)
+        self.holds_digests = self.holds_digests or KINDS["digest"] in filing[:, 2]
         self.spoken_of[new] = passages["first_day"]
         dilution = 0.75 + passages["bytes"] / _USUAL_BYTES * 0.25
         self.promise[new] = np.where(passages["only_asks"], 0.6, 1) / dilution

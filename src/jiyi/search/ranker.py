@@ -32,11 +32,12 @@ class Ranking:
         values: Floats = self.signals[Signals._fields.index(name)]
         return values
 
-    def reasons(self, row: int) -> dict[str, float]:
+    def reasons(self, row: int, most: int | None = None) -> dict[str, float]:
         """What made this row's score, largest first."""
-        parts = self.parts[:, self.rows.tolist().index(row)].tolist()
-        named = sorted(zip(_PARTS, parts, strict=True), key=lambda each: -abs(each[1]))
-        return {name: round(part, 2) for name, part in named if round(part, 2)}
+        parts = self.parts[:, (self.rows == row).argmax()]
+        largest = np.argsort(-np.abs(parts), kind="stable")[:most].tolist()
+        rounded = ((_PARTS[place], round(float(parts[place]), 2)) for place in largest)
+        return {name: part for name, part in rounded if part}
 
 
 def rank(index: Index, query: Query, allowed: Mask, limit: int, weights: Weights) -> Ranking:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from jiyi.context.describe import fact_hit, kind_of, weight_of
 from jiyi.context.hits import HitMaker
-from jiyi.context.profile.levels import Contents, Layout, Profile
+from jiyi.context.profile.levels import SHORTEST_LINE, Contents, Layout, Profile
 from jiyi.context.profile.lines import Line
 from jiyi.context.profile.project import history_here, project_rows
 from jiyi.context.viewpoint import Viewpoint
@@ -26,7 +26,6 @@ from jiyi.results.records import Kind
 from jiyi.settings import Settings
 from jiyi.text.normal import language_of
 
-_SHORTEST_LINE = 20
 _PROFILES_KEPT = 64
 
 
@@ -98,7 +97,7 @@ def _assemble(
     entries = _entries(viewpoint, kept, _candidates(viewpoint, settings, wish))
     anchored = [] if wish.subagent else _anchored_messages(connection, viewpoint)
     contents = Contents(
-        lines=anchored + _weightiest(entries, wish.due_now, budget // _SHORTEST_LINE),
+        lines=anchored + _weightiest(entries, wish.due_now, budget // SHORTEST_LINE),
         kinds=Counter([*map(attrgetter("kind"), entries), *(line.hit.kind for line in anchored)]),
         protected=len(anchored) + sum(map(attrgetter("protected"), entries)),
     )

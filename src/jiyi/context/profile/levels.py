@@ -5,14 +5,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from jiyi.context.frame import BlockWriter, shortened
 from jiyi.context.profile.lines import SECTIONS, Line
 from jiyi.locales import Language, say
 from jiyi.results.records import Block, Hit, Kind
-from jiyi.store.receipts import Level
+from jiyi.store.receipts import Item, Level
 
+#: With its date, in characters.
+SHORTEST_LINE = 16
 _COMPRESSED_TEXT = 80
 _ROOM_FOR_COUNTS = 190
 
@@ -23,6 +25,12 @@ Row = tuple[str, list[Hit]]
 class Profile(NamedTuple):
     block: Block = Block()
     level: Level | None = None
+    #: For the receipt. They are kept with the block, which most turns reuse.
+    reasons: tuple[Item, ...] = ()
+
+    @classmethod
+    def of(cls, block: Block, level: Level | None) -> Self:
+        return cls(block, level, tuple(Item(hit.id, "profile", hit.score) for hit in block.items))
 
 
 @dataclass
@@ -55,7 +63,7 @@ class Layout:
             return Profile()
         if contents.questions_waiting:
             self._writer.add(self._say("waiting", count=contents.questions_waiting))
-        return Profile(self._writer.block(), level)
+        return Profile.of(self._writer.block(), level)
 
     def _choose(self, contents: Contents, room: int) -> tuple[list[Row], Level]:
         lines = contents.lines
@@ -90,6 +98,8 @@ class Layout:
         shares = {kind: room * percent // 100 for kind, percent in self._quotas.items()}
         for is_rationed in (True, False):
             for place, line in enumerate(lines):
+                if room < SHORTEST_LINE:
+                    break
                 size = len(line.worded(self._language)) + 1
                 if line.section not in sections:
                     size += len(self._headings[line.section]) + 1
