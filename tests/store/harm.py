@@ -9,6 +9,7 @@ from tests.support import PATIENCE
 DAMAGE = {
     "header": "data[:100] = bytes(100)",
     "schema": "data[100:4096] = b'x' * 3996",
+    "letter": "data[data.index(b'CREATE TABLE messages') + 2] = 0xE9",
     "middle": "data[8192:] = b'x' * (len(data) - 8192)",
     "cut short": "del data[12288:]",
     "overwritten": "data[:] = b'not a database' * 100",

@@ -142,6 +142,16 @@ def test_the_worker_takes_the_daily_backup(memory, pass_time):
     assert eventually(lambda: reasons(memory)) == ["daily"]
 
 
+def test_a_chore_that_fails_is_reported_and_holds_up_no_other(memory):
+    def fail():
+        raise ZeroDivisionError
+
+    steps = list(range(50))
+    memory._backlog.worker.add(fail, lambda: bool(steps) and steps.pop() >= 0)
+    eventually(lambda: not steps)
+    assert memory.health().background_error == "ZeroDivisionError"
+
+
 def test_a_damaged_store_pushes_out_no_backup_and_is_reported(home, pass_time):
     with Memory(home, background=False) as memory:
         memory.turn("hello", user="ann")

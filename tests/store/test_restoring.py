@@ -101,6 +101,21 @@ def test_erasures_seals_and_pauses_outlive_the_store_itself(home, tmp_path, how)
     assert files_holding(home, "K-417") == []
 
 
+@pytest.mark.parametrize(
+    "change",
+    ["UPDATE events SET at = 1 << 62, number = number || 'x'", "UPDATE messages SET user = x'ff'"],
+)
+def test_a_store_with_senseless_values_can_be_replaced(home, change):
+    with Memory(home) as memory:
+        memory.turn("I live in Leeds")
+        backup = memory.backup()
+    with closing(sqlite3.connect(home / "memory.db")) as store:
+        store.executescript(change)
+    restore(home, backup.name)
+    with Memory(home) as memory:
+        assert values(memory) == ["Leeds"]
+
+
 def test_a_damaged_store_is_kept_byte_for_byte_until_something_is_forgotten(home):
     with Memory(home) as memory:
         said = memory.turn(**LOCKER)
@@ -256,7 +271,7 @@ def test_a_database_is_judged_by_its_content(memory, change, complaint):
 
 
 def test_what_is_no_backup_is_named(memory, home, tmp_path):
-    for name in ("nothing.db", "", str(tmp_path), "x" * 4000):
+    for name in ("nothing.db", "~nobody-at-all/x", "", str(tmp_path), "x" * 4000):
         with pytest.raises(NotFoundError, match="no backup"):
             memory.restore(name)
     with pytest.raises(InvalidInputError, match="the store itself"):

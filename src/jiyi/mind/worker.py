@@ -108,9 +108,10 @@ class Worker:
         try:
             is_busy = chore()
         except Exception as error:  # the thread must outlive any one failure
-            is_ours = isinstance(error, JiyiError)
-            self._errors[chore] = str(error) if is_ours else type(error).__name__
-            log.exception("Background work failed")
+            cause = str(error) if isinstance(error, JiyiError) else type(error).__name__
+            if self._errors.get(chore) != cause:
+                log.exception("Background work failed")
+            self._errors[chore] = cause
             return None
         self._errors.pop(chore, None)
         return is_busy

@@ -15,6 +15,7 @@ from jiyi.errors import StoreError
 #: complaint, about text that is not UTF-8, has no code.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _PRIMARY_CODE = 0xFF
+_BAD_SCHEMA = "malformed database schema"
 
 
 class DamageError(StoreError):
@@ -36,6 +37,11 @@ def translated_errors(path: Path) -> Iterator[None]:
         raise _failure(path, error.orig) from error
     except (sqlite3.Error, OSError) as error:
         raise _failure(path, error) from error
+    except UnicodeDecodeError as error:
+        # The driver chokes on SQLite's complaint, if that quotes a damaged schema.
+        if not error.object.startswith(_BAD_SCHEMA.encode()):
+            raise
+        raise DamageError(path, _BAD_SCHEMA) from error
 
 
 @contextmanager
@@ -43,7 +49,7 @@ def judging_values(path: Path) -> Iterator[None]:
     """Around the reading of rows whose pages may be sound although their values are not."""
     try:
         yield
-    except (ValueError, LookupError, TypeError, struct.error) as error:
+    except (ValueError, LookupError, TypeError, OverflowError, struct.error) as error:
         raise DamageError(path, type(error).__name__) from error
 
 

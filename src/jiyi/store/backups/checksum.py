@@ -25,8 +25,12 @@ def parts(copy: sqlite3.Connection) -> Iterator[Part]:
 
 
 def sum_of(copy: sqlite3.Connection, summed: Iterable[Part]) -> int:
-    # Unlike `repr`, `ascii` does not depend on Python's version of Unicode.
-    return sum(zlib.crc32(ascii(row).encode()) for part in summed for row in copy.execute(*part))
+    rows = (row for part in summed for row in copy.execute(*part))
+    try:
+        # Unlike `repr`, `ascii` does not depend on Python's version of Unicode.
+        return sum(zlib.crc32(ascii(row).encode()) for row in rows)
+    except UnicodeDecodeError as error:  # of a column's name, which is damage like that of a value
+        raise sqlite3.OperationalError from error
 
 
 def record(copy: sqlite3.Connection, total: int) -> None:

@@ -105,12 +105,14 @@ def in_store(connection: Connection) -> list[Entry]:
     # By its spaces too, so that a stray bit in a damaged store cannot pass for an erasure.
     dead = select(row.user, row.id, row.at, row.text != "")
     dead = dead.where(~row.live, func.trim(row.text) == "", OWNED)
-    return [
+    entries: list[Entry] = [
         *map(User, connection.scalars(select(row.user).distinct())),
         *map(Tombstone._make, connection.execute(dead)),
         *guards_after(connection, 0),
         *map(Fingerprint._make, connection.execute(select(fingerprints))),
     ]
+    # A damaged page can hold a value of any type.
+    return [entry for entry in entries if all(isinstance(x, str | int) for x in entry)]
 
 
 def last_decision(connection: Connection) -> int:
