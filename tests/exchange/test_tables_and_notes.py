@@ -103,7 +103,7 @@ def test_json_may_come_from_windows(memory, tmp_path, name, encoding):
 
 def test_json_in_another_encoding_needs_its_name(memory, tmp_path):
     path = save(tmp_path / "t.jsonl", [{"text": "我住在杭州"}], "gbk")
-    with pytest.raises(InvalidInputError, match="line 1: .*--encoding gbk"):
+    with pytest.raises(InvalidInputError, match=r"line 1: .*--encoding gbk"):
         memory.import_file(path)
     with pytest.raises(InvalidInputError, match="no encoding called"):
         memory.import_file(path, encoding="klingon")
@@ -214,3 +214,25 @@ def test_a_folder_of_notes_leaves_out_hidden_files_and_exports(memory, tmp_path)
     imported = memory.import_file(str(folder))
     assert history(memory)[0] == ("2024-06-12", "user", "I ran a 10k yesterday")
     assert (imported.added, len(imported.notes)) == ({"message": 1}, 1)
+
+
+@pytest.mark.parametrize(
+    ("late", "early"), [("13/06/2024", "2024-06-03"), ("6/13/2024", "2024-03-06")]
+)
+def test_one_plain_date_shows_how_the_others_are_meant(memory, tmp_path, late, early):
+    memory.import_file(save(tmp_path / "t.csv", f"date,text\n03/06/2024,one\n{late},two\n"))
+    assert [day for day, _, _ in history(memory)] == [early, "2024-06-13"]
+
+
+def test_a_row_of_data_is_not_taken_for_the_header(memory, tmp_path):
+    with pytest.raises(InvalidInputError, match="no header with a column for the text"):
+        memory.import_file(save(tmp_path / "t.csv", "date,role,sort\n2024-06-12,user,note\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("t.jsonl", '[{"text": "a"},\n{"text": "b"}]'), ("t.json", '{"text": "a"}\n{"text": "b"}')],
+)
+def test_json_is_read_by_its_content_rather_than_its_suffix(memory, tmp_path, name, content):
+    memory.import_file(save(tmp_path / name, content))
+    assert stored(memory) == ["a", "b"]

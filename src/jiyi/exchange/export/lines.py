@@ -35,7 +35,7 @@ def fact_lines(viewpoint: Viewpoint, workspace: str | None = None) -> list[Line]
     mind = viewpoint.mind
     return [
         _fact_line(mind, fact)
-        for fact in viewpoint.facts()
+        for fact in sorted(viewpoint.facts(), key=lambda fact: (fact.since, fact.id))
         if fact.until is None and _lies_in(newest_source(mind, fact).workspace, workspace)
     ]
 

@@ -69,6 +69,8 @@ def _scope(source: Source, staged: Staged, folder: str | None) -> Replacing:
 
 def _report(source: Source, plan: Plan, removed: int, dry_run: bool) -> Imported:
     verdicts, notes = plan.verdicts, source.reading.notes()
+    if not plan.staged.ids:
+        notes.append(say("exchange.no_records"))
     if plan.drafted.proposals and not plan.staged.is_own:
         notes.append(say("exchange.await_review", count=len(plan.drafted.proposals)))
     return Imported(

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import get_args
 
-from jiyi.mind.places import Places
+from jiyi.mind.places import Mode, Places
 from jiyi.store.decisions import Decision
 from jiyi.store.uses import Use
 
@@ -51,5 +52,5 @@ def _matter_of(decision: Decision) -> tuple[str, str] | None:
 
 
 def _would_open(decision: Decision, places: Places) -> bool:
-    strictness = ["open", "work_only", "sealed", "off"].index
+    strictness = get_args(Mode).index
     return strictness(decision.choice) < strictness(places.modes.get(decision.subject, "open"))

@@ -123,7 +123,7 @@ class Plan:
         """What was forgotten there is forgotten here, if its time shows it to be the same."""
         tombstones = self.staged.tombstones
         same = [x.id for x in mind.by_id(connection, tombstones) if x.at == tombstones[x.id].at]
-        return footprint_of(connection, mind, same + orphans, alone=True)
+        return footprint_of(connection, mind, same + orphans, "records")
 
     def _add_states(self, connection: Connection, mind: Mind) -> None:
         staged, aliases = self.staged, self.verdicts.aliases

@@ -8,7 +8,14 @@ from pathlib import Path
 from jiyi.errors import InvalidInputError
 from jiyi.exchange.export import markdown, spreadsheet
 from jiyi.exchange.sources import chats, claude_code, dsh, memnexus, memsys, notes, tables, xujie
-from jiyi.exchange.sources.files import json_items, json_lines, parsed, tables_of, text_lines
+from jiyi.exchange.sources.files import (
+    has_object_lines,
+    json_items,
+    json_lines,
+    parsed,
+    tables_of,
+    text_lines,
+)
 from jiyi.exchange.sources.reading import Json, Reading
 from jiyi.results.exchange import ImportFormat
 
@@ -16,6 +23,8 @@ _LINES_READ = 30
 
 
 def detect(path: Path, reading: Reading) -> ImportFormat:
+    if path.is_file() and not path.stat().st_size:
+        raise InvalidInputError("exchange.empty", path=path)
     found = _of_folder(path, reading) if path.is_dir() else _of_file(path, reading)
     if found is None:
         raise InvalidInputError("exchange.unrecognised", path=path)
@@ -48,8 +57,9 @@ def _of_folder(path: Path, reading: Reading) -> ImportFormat | None:
     if dsh.logs_in(path):
         return "dsh"
     for transcript in claude_code.transcripts_in(path)[:_LINES_READ]:
-        if any(map(claude_code.is_entry, _first_objects(transcript, reading))):
-            return "claude-code"
+        with suppress(InvalidInputError):  # a folder of notes may hold any file
+            if any(map(claude_code.is_entry, _first_objects(transcript, reading))):
+                return "claude-code"
     return "notes" if notes_in(path) else None
 
 
@@ -61,10 +71,7 @@ def _of_file(path: Path, reading: Reading) -> ImportFormat | None:
             return "dsh"
         case ".zip":
             return _of_chats(path, reading)
-        case ".json":
-            firsts = [item for _, item in islice(json_items(path, reading), 1)]
-            return _of_objects(path, [each for each in firsts if isinstance(each, dict)])
-        case ".jsonl" | ".ndjson":
+        case ".json" | ".jsonl" | ".ndjson":
             return _of_objects(path, list(_first_objects(path, reading)))
         case suffix if suffix in tables.SUFFIXES:
             names = tables.Table(path, reading).names
@@ -115,6 +122,9 @@ def _is_own_record(line: Json) -> bool:
 
 def _first_objects(path: Path, reading: Reading) -> Iterator[Json]:
     """A line that is no object is for the reader to complain of."""
+    if not has_object_lines(path, reading):
+        yield from (x for _, x in islice(json_items(path, reading), 1) if isinstance(x, dict))
+        return
     for _, line in islice(json_lines(path, reading), _LINES_READ):
         with suppress(ValueError, RecursionError):
             yield parsed(line)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jiyi.errors import InvalidInputError
@@ -74,6 +74,7 @@ def is_one_of(value: object, name: str) -> bool:
     return _bare(str(value)) in words("values", name)
 
 
+@lru_cache(maxsize=256)
 def _bare(name: str) -> str:
     """`Created At`, `createdAt` and `created_at (UTC)` are one name."""
     return re.sub(r"\(.*\)|[\W_]", "", fold(name))

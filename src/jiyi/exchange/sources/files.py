@@ -23,6 +23,8 @@ from jiyi.locales import say
 #: In bytes. Telling the encoding of a text takes all of it.
 LARGEST_TEXT = 256 * 1024 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+#: In characters.
+_OPENING = 100_000
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
 _PAIR = len(r"\ud83d\ude00")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -32,6 +34,16 @@ def text_lines(path: Path, reading: Reading) -> Iterator[str]:
     """With their endings, as the `csv` module wants them."""
     with _decoded(path, reading.encoding or _encoding_of(path)) as text:
         yield from _without_mark(text)
+
+
+def has_object_lines(path: Path, reading: Reading) -> bool:
+    """Whether it is JSON Lines rather than one document, whichever its suffix claims."""
+    with _json_text(path, reading) as text:
+        text.reconfigure(errors="replace")
+        first, _, rest = text.read(_OPENING).lstrip("\ufeff \t\r\n").partition("\n")
+    if path.suffix.lower() == ".json":
+        return bool(rest.strip()) and first.startswith("{") and _is_json(first)
+    return not first.startswith("[")
 
 
 def json_lines(path: Path, reading: Reading) -> Iterator[tuple[int, str]]:
@@ -70,7 +82,7 @@ def parsed(line: str | bytes) -> Json:
 def finished_lines(file: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     """Of a log that its program may be writing to, and so may end halfway through a line."""
     for number, line in enumerate(file, 1):
-        if line.strip() and (line.endswith(b"\n") or _is_json(line)):
+        if line.strip() and (line.endswith(b"\n") or number == 1 or _is_json(line)):
             yield number, line
 
 
@@ -154,7 +166,7 @@ def _without_mark(text: TextIO) -> Iterator[str]:
     return chain([text.readline().lstrip("\ufeff")], text)
 
 
-def _is_json(line: bytes) -> bool:
+def _is_json(line: str | bytes) -> bool:
     try:
         json.loads(line)
     except ValueError:

@@ -51,6 +51,7 @@ class _Block:
 
 def read(path: Path, reading: Reading) -> Iterator[Record]:
     text = "".join(line.rstrip() + "\n" for line in text_lines(path, reading))
+    text = text.replace("\xa0", " ").replace("\0", "")
     notebook = _Notebook(path, reading)
     if front := _FRONT_MATTER.match(text):
         stated = [(1, each) for each in _FRONT_DATE.findall(front[1])[:1]]

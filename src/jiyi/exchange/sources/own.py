@@ -13,7 +13,7 @@ from jiyi.errors import InvalidInputError
 from jiyi.exchange.export import markdown, spreadsheet
 from jiyi.exchange.items import VERSION, Item, Record, Ruling, holder_of
 from jiyi.exchange.sources import tables
-from jiyi.exchange.sources.files import json_items, json_lines, parsed, text_lines
+from jiyi.exchange.sources.files import has_object_lines, json_items, json_lines, parsed, text_lines
 from jiyi.exchange.sources.reading import Json, Reading, UnusableError
 from jiyi.locales import say
 from jiyi.mind.projects import FIELDS
@@ -70,14 +70,14 @@ def read(path: Path, reading: Reading) -> Iterator[Item]:
 def parts_of(path: Path, reading: Reading) -> tuple[str, Iterator[tuple[int, Part]]]:
     """What a part is called, and the numbered parts."""
     suffix = path.suffix.lower()
-    if suffix == ".json":
-        return "exchange.item", ((n, (item, None)) for n, item in json_items(path, reading))
     if suffix in tables.SUFFIXES:
         return "exchange.line", _cells(path, reading)
     if suffix in (".md", ".markdown"):
         found = markdown.read(text_lines(path, reading))
         return "exchange.line", ((n, (data, text)) for n, data, text in found)
-    return "exchange.line", ((n, (line, None)) for n, line in json_lines(path, reading))
+    if has_object_lines(path, reading):
+        return "exchange.line", ((n, (line, None)) for n, line in json_lines(path, reading))
+    return "exchange.item", ((n, (item, None)) for n, item in json_items(path, reading))
 
 
 def line_of(part: Part) -> Json:

@@ -2,19 +2,29 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from jiyi.errors import InvalidInputError
 from jiyi.exchange.items import Record
 from jiyi.exchange.sources.fields import Fields, is_one_of
-from jiyi.exchange.sources.files import json_items, json_lines, parsed, text_lines, time_of
+from jiyi.exchange.sources.files import (
+    has_object_lines,
+    json_items,
+    json_lines,
+    parsed,
+    text_lines,
+    time_of,
+)
 from jiyi.exchange.sources.reading import Json, Reading, UnusableError
-from jiyi.exchange.sources.times import read_time
+from jiyi.exchange.sources.times import order_shown_by, read_time
 from jiyi.locales import say
+
+T = TypeVar("T")
 
 SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t|"
@@ -57,14 +67,24 @@ class Table:
             if "".join(cells).strip() and cells != self.names:
                 yield number, cells
 
-    def _fitness(self, candidate: tuple[int, str, list[str]]) -> tuple[bool, int, int]:
+    def column(self, field: str) -> Iterator[str]:
+        """A first look at one field. What is wrong with a row is for `rows` to tell."""
+        if name := self.fields.match(self.names).get(field):
+            lines = islice(text_lines(self._path, self._reading), self._header_line, None)
+            place = self.names.index(name)
+            with suppress(csv.Error):
+                for cells in csv.reader(lines, delimiter=self._delimiter):
+                    yield from cells[place : place + 1]
+
+    def _fitness(self, candidate: tuple[int, str, list[str]]) -> tuple[int, bool, int]:
         found = self.fields.match(candidate[2])
-        return "text" in found, len(found), sum(bool(name.strip()) for name in candidate[2])
+        return len(found), "text" in found, sum(bool(name.strip()) for name in candidate[2])
 
 
 def read_csv(path: Path, reading: Reading) -> Iterator[Record]:
     table = Table(path, reading)
     rows = _Rows(path, reading, table.fields)
+    reading.dates = reading.dates or order_shown_by(table.column("at"))
 
     def read_row(cells: list[str]) -> Iterator[Record]:
         if "".join(cells[len(table.names) :]).strip():
@@ -81,9 +101,9 @@ def read_json(path: Path, reading: Reading) -> Iterator[Record]:
     fields.conclude(path.name)
 
 
-def map_objects(path: Path, reading: Reading, read: Any) -> Iterator[Any]:
+def map_objects(path: Path, reading: Reading, read: Callable[[Json], Iterable[T]]) -> Iterator[T]:
     """`read` each object of a JSON list, or of a file with one to a line."""
-    if path.suffix.lower() == ".json":
+    if not has_object_lines(path, reading):
         return reading.each(path.name, "exchange.item", json_items(path, reading), read)
     lines = json_lines(path, reading)
     return reading.each(path.name, "exchange.line", lines, lambda line: read(parsed(line)))
@@ -118,7 +138,7 @@ class _Rows:
             workspace=values.get("workspace"),
             ref=ref or None,
             tags=tags_of(values.get("tags", "")),
-            text=str(values["text"]).replace("\r\n", "\n"),
+            text=str(values["text"]).replace("\r\n", "\n").rstrip("\0"),
             **_voice_of(values),
         )
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from dateutil import parser
 
@@ -11,10 +13,11 @@ from jiyi.exchange.sources.reading import DateOrder, UnusableError
 from jiyi.locales import say
 
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?(?:[eE]\+?\d\d)?")
+_DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 #: Two of these show up any part of a date that was not given.
 _BLANKS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
-_RESPELLINGS = [
+_RESPELLINGS: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(r"(\d+)\s*年\s*(\d+)\s*月\s*(\d+)\s*[日号]?"), r"\1-\2-\3 "),
     (re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)?"), " "),
     (re.compile(r"(\d)[时点](\d+)分?(?:(\d+)秒)?"), lambda x: f"{x[1]}:{x[2]}:{x[3] or 0}"),
@@ -43,7 +46,14 @@ def read_time(value: object, order: DateOrder | None = None) -> datetime:
     return readings.pop()
 
 
-def from_epoch(seconds: float) -> datetime:
+def order_shown_by(dates: Iterable[str]) -> DateOrder | None:
+    """A 13th month among them shows how all are meant."""
+    found = filter(None, map(_DAY_AND_MONTH.match, dates))
+    shown = {(int(date[1]) > 12, int(date[2]) > 12) for date in found} - {(False, False)}
+    return "dmy" if shown == {(True, False)} else "mdy" if shown == {(False, True)} else None
+
+
+def _from_epoch(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC).astimezone()
 
 
@@ -60,12 +70,12 @@ def _from_number(number: float) -> datetime:
         raise ValueError
     while number > 1e11:  # milliseconds, or finer
         number /= 1000
-    return from_epoch(number)
+    return _from_epoch(number)
 
 
 def _readings(text: str, order: DateOrder | None) -> set[datetime]:
     for pattern, replacement in _RESPELLINGS:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     orders: list[DateOrder] = [order] if order else ["dmy", "mdy"]
     if re.match(r"\d{4}", text):
         orders = ["ymd"]
