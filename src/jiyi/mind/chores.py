@@ -32,19 +32,20 @@ def read_backlog(minds: Minds, user: str, give_way: Callable[[], None] = lambda:
             mind.fold_deferred(connection)
             mind.index_facts()  # what a decision has unfolded must not wait for a turn
             return False
-    claims: dict[int, tuple[Claim, ...]] = {}
+    claims: dict[str, tuple[Claim, ...]] = {}
     for message in unread:
         give_way()
         try:
-            claims[message.serial] = read_claims(message)
+            claims[message.id] = read_claims(message)
         except Exception as error:  # noqa: BLE001
             if note_failure(minds, user, message.id, "reading", error):
-                claims[message.serial] = ()
+                claims[message.id] = ()
 
     with minds.writing(user) as (connection, mind):
         # Another process may have read or erased some meanwhile.
-        unread = [each for each in messages.by_serial(connection, claims) if each.unread]
-        rows = [claims_row(each, claims[each.serial]) for each in unread if claims[each.serial]]
+        unread = [each for each in messages.by_id(connection, user, claims) if each.unread]
+        unread.sort(key=lambda each: each.serial)
+        rows = [claims_row(each, claims[each.id]) for each in unread if claims[each.id]]
         derived.add(connection, user, rows)
         messages.mark_read(connection, [message.serial for message in unread])
         mind.append(connection, "read", [row.message for row in rows])
@@ -90,9 +91,12 @@ def _encode(mind: Mind, encoder: "Encoder", batch: Sequence[Message]) -> None:
         [message.text[start:end] for start, end in split_passages(message.text)]
         for message in batch
     ]
+    index = mind.index
     vectors = encoder.encode([text for texts in passages for text in texts])
     borders = np.cumsum([len(texts) for texts in passages])[:-1]
-    mind.add_vectors(zip(batch, np.split(vectors, borders), strict=True))
+    with mind.lock:
+        if mind.index is index:  # after a restore, a serial may be another message's
+            mind.add_vectors(zip(batch, np.split(vectors, borders), strict=True))
 
 
 def save_vectors(minds: Minds, user: str) -> None:

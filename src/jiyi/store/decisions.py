@@ -26,7 +26,7 @@ DecisionKind = Literal[
     "distilled",  # the last digest of a batch; all of them
     "spent",  # a day; tokens that were reserved, or the difference once they are known
     "called",  # a day; that a call to a model is under way, its cause of failure, or nothing
-    "pushed",  # a record; the bridge that has it, or nothing once it has let go of it
+    "pushed",  # a document and the key of a bank; what the bank has of it, if anything
     "workspace",  # a workspace; its mode
     "moved",  # a workspace; the one that took its memory
     "paused",  # a session's key; on or off

@@ -163,6 +163,8 @@ class Desk:
         *,
         is_paused: bool,
     ) -> Batch | None:
+        # After a restore, serials that were due can be given out again.
+        self._due_through = min(self._due_through, int(mind.index.serial[mind.index.size - 1]))
         groups = self._waiting.takeable(connection, mind, settings, taker)
         waiting = [serial for serials in groups.values() for serial in serials]
         if sum(serial > self._due_through for serial in waiting) >= settings.distill_every:
