@@ -1,0 +1,1 @@
+"""Edit the configuration of Claude Code and Codex, and leave the rest of each file as it is."""
