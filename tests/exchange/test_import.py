@@ -317,3 +317,19 @@ def test_the_commands_work_with_and_without_a_kernel(start_kernel, tmp_path, fil
     assert b"Wrote 1 records" in run_jiyi("export", tmp_path / "out.csv", **served).stdout
     missing = run_jiyi("import", tmp_path / "missing.jsonl", **served)
     assert (missing.returncode, b"There is no file" in missing.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("kind", ["digest", "summary", "note", "scene", "portrait"])
+def test_what_a_model_built_passes_through_and_goes_with_its_source(memory, file, kind):
+    chat(memory, "I live in Oslo")
+    memory.export(str(file))
+    *lines, end = lines_of(file)
+    source = lines[-1]["id"]
+    built = {"type": "record", "id": "a" * 16, "kind": kind, "at": day(2).isoformat()}
+    built |= {"role": "assistant", "detail": {"sources": [source]}, "cites": [[source, 0, 14]]}
+    lines.append(built | {"text": "Settled in Norway"})
+    assert memory.import_file(save(file, [*lines, end])).added == {kind: 1}
+    memory.export(str(file))
+    assert lines_of(file)[1:-1] == lines[1:]
+    memory.forget([source])
+    assert memory.export(str(file)).records == 0

@@ -61,7 +61,7 @@ def export(as_json: bool, **arguments: Any) -> None:
 @click.option("--format", type=click.Choice(get_args(ImportFormat)), help="[default: by content]")
 @dry_run_option
 @click.option("--replace", is_flag=True, help="Drop what PATH does not hold.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask before dropping or erasing anything.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before replacing.")
 @calls.workspace_option("Where to file what names no workspace.")
 @mapping_option
 @click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2024.")
@@ -70,7 +70,7 @@ def export(as_json: bool, **arguments: Any) -> None:
 @user_option
 @json_option
 def import_(as_json: bool, yes: bool, **arguments: Any) -> None:
-    """Bring in an export, notes, a table, chat history or another plugin's store.
+    """Bring in an export, notes, a table or chat history.
 
     PATH is a file or a folder. Importing it again adds nothing.
     """

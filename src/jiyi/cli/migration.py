@@ -22,7 +22,7 @@ from jiyi.results.exchange import PredecessorName
 @user_option
 @json_option
 def migrate(name: str | None, undo: bool, as_json: bool, **arguments: Any) -> None:
-    """Import another memory plugin's store, and switch that plugin off.
+    """Import from another memory plugin, and switch it off.
 
     Without a name, it lists what there is to bring in.
     """

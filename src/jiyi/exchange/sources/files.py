@@ -22,7 +22,8 @@ from jiyi.locales import say
 
 #: In bytes. Telling the encoding of a text takes all of it.
 LARGEST_TEXT = 256 * 1024 * 1024
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+#: With more to choose from, a short text in GBK is often taken for another.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "gb18030", "big5", "cp1252"]
 #: In characters.
 _OPENING = 100_000
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
