@@ -162,3 +162,7 @@ def test_a_late_turn_on_another_matter_does_not_fold_the_whole_history_again(mem
     memory.turn("I'm allergic to cashews", session="d", at=day(3))
     assert biography.person is folded
     assert values(memory) == ["Leeds", "cashews", "Siemens"]
+
+
+def test_a_single_quoted_line_is_not_the_users_own(memory):
+    assert memory.turn("> I live in Paris").captured == []

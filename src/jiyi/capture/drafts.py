@@ -116,11 +116,11 @@ def message_id(user: str, session: str, ref: str | None) -> str:
 def _draft(message: Message, fingerprints: frozenset[int]) -> Draft:
     if message.is_own_words and is_off_record(message.text):
         tombstone = without_words(message)._replace(off_record=True)
-        return Draft(tombstone, fingerprints, retracts=_is_bare_request(message.text))
+        return Draft(tombstone, fingerprints, retracts=is_bare_request(message.text))
     return Draft(message, fingerprints, analyse(message))
 
 
-def _is_bare_request(text: str) -> bool:
+def is_bare_request(text: str) -> bool:
     if text.rstrip().endswith((":", "：")):  # what it is about is still to come
         return False
     rest = fold(text)

@@ -13,7 +13,7 @@ from jiyi.store import messages
 from jiyi.store.messages import Message
 
 #: How far back "don't remember that" can point, in microseconds.
-_RETRACTION_REACH = 10 * 60 * 1_000_000
+RETRACTION_REACH = 10 * 60 * 1_000_000
 
 
 def drop_replies(mind: Mind, drafts: Sequence[Draft]) -> None:
@@ -33,7 +33,7 @@ def erase_turn_before(connection: Connection, mind: Mind, request: Message) -> N
     """Erase the user's last message before `request`, and the replies since."""
     index = mind.index
     earlier_marks = [at for at in mind.silences.muted(request.session) if at < request.at]
-    earliest = max([request.at - _RETRACTION_REACH, *earlier_marks])
+    earliest = max([request.at - RETRACTION_REACH, *earlier_marks])
     rows = np.flatnonzero(index.in_session(request.session) & index.live())
     at = index.place["at"][rows]
     recent = (at > earliest) & (at <= request.at)

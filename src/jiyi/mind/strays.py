@@ -18,7 +18,7 @@ from jiyi.search.analysis import analyse
 from jiyi.store import schema
 from jiyi.store.backups.taking import Reading
 from jiyi.store.batches import in_batches
-from jiyi.store.exchange import _OWNED as OWNED
+from jiyi.store.exchange import OWNED
 from jiyi.store.faults import judging_values
 from jiyi.store.messages import Message
 

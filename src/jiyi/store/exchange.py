@@ -15,7 +15,7 @@ from jiyi.store.uses import Use
 #: Begins the id of a row that an import replaced: blank like a tombstone, but keeping out nothing.
 _DISOWNED = "~"
 _ROWS = select(*(messages.c[field] for field in Message._fields))
-_OWNED = ~messages.c.id.startswith(_DISOWNED)
+OWNED = ~messages.c.id.startswith(_DISOWNED)
 
 
 def stream(
@@ -23,7 +23,7 @@ def stream(
 ) -> Iterator[list[Message]]:
     """Batches of records, or of tombstones, in order of arrival."""
     # As an expression, the user cannot lead SQLite to an index that would need all rows sorted.
-    query = _ROWS.where(messages.c.user + "" == user, messages.c.live == live, _OWNED)
+    query = _ROWS.where(messages.c.user + "" == user, messages.c.live == live, OWNED)
     if between:
         query = query.where(messages.c.at.between(*between))
     for rows in connection.execute(query.order_by(messages.c.serial)).partitions(1000):

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from jiyi.capture.drafts import _is_bare_request
-from jiyi.capture.off_record import _RETRACTION_REACH
+from jiyi.capture.drafts import is_bare_request
+from jiyi.capture.off_record import RETRACTION_REACH
 from jiyi.facts import is_off_record
 from jiyi.search.terms import telling_terms
 from jiyi.store.messages import Message
@@ -60,5 +60,5 @@ class Hushing:
 
     def _take_back(self, request: Message) -> None:
         before = self._turns.get(request.session)
-        if before and request.at - before.at < _RETRACTION_REACH and _is_bare_request(request.text):
+        if before and request.at - before.at < RETRACTION_REACH and is_bare_request(request.text):
             self.off_record.update(before.ids)

@@ -50,7 +50,7 @@ def spoken(text: str, *, whole: bool = False) -> str:
     masked = fold(masked)
     if not masked.isascii():
         masked = masked.translate(_VARIANTS)
-    if "\n" in masked:
+    if "\n" in masked or masked.startswith("> "):
         masked = _SHOWN_LINE.sub(_blank_unless_bullet, masked)
     # A template's placeholder is neither punctuation nor a value.
     masked = _PLACEHOLDER.sub(lambda found: "§" * len(found[0]), masked)

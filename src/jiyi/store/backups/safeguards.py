@@ -17,7 +17,7 @@ from sqlalchemy import Connection, func, select
 from jiyi.paths import open_private
 from jiyi.store.connections import PATIENCE_SECONDS
 from jiyi.store.decisions import DecisionKind
-from jiyi.store.exchange import _OWNED as OWNED
+from jiyi.store.exchange import OWNED
 from jiyi.store.faults import translated_errors
 from jiyi.store.schema import decisions, fingerprints, messages
 
