@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import resources
@@ -12,6 +13,7 @@ import numpy as np
 import sentencepiece
 from numpy.typing import NDArray
 
+from jiyi.encoder.allocator import trim_heap
 from jiyi.encoder.catalogue import DIMENSIONS
 from jiyi.search.vectors import Vector, Vectors, quantize
 
@@ -55,12 +57,36 @@ class Encoder:
     """Gives vectors as they are stored: centred, so that unrelated texts score near zero."""
 
     def __init__(self, folder: Path) -> None:
-        self._network = Network(folder)
+        self._folder = folder
+        self._network: Network | None = None
+        self._loading = threading.Lock()
         self._centre = np.load(folder / "centre.npy")
         self._thread = ThreadPoolExecutor(1, "jiyi-encoding")
+        self.load()
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._network is not None
+
+    @property
+    def idle_seconds(self) -> float:
+        return time.monotonic() - self._used_at
+
+    def load(self) -> Network:
+        with self._loading:
+            if self._network is None:
+                self._network = Network(self._folder)
+            self._used_at = time.monotonic()
+            return self._network
+
+    def unload(self) -> None:
+        """Give back the model's memory. An encoding under way keeps it until it has finished."""
+        self._network = None
+        trim_heap()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        return quantize(self._network.embed(texts) - self._centre)
+        """Loads the model again if it must, which only background work should wait for."""
+        return quantize(self.load().embed(texts) - self._centre)
 
     def start(self, text: str) -> Future[Vector]:
         """Encode on another core, while the caller does something else."""
