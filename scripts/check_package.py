@@ -19,7 +19,8 @@ MOST_MEGABYTES = 400
 
 def run(scratch: Path, *command: object) -> str:
     inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    own = {"JIYI_HOME": str(scratch / "张 三"), "DSH_HOME": str(scratch / "dsh")}
+    hosts = {name: str(scratch / name) for name in ("DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
+    own = hosts | {"JIYI_HOME": str(scratch / "张 三")}
     done = subprocess.run(
         [str(part) for part in command],
         cwd=scratch,

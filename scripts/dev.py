@@ -4,6 +4,7 @@ python scripts/dev.py demo      see Jiyi remember across a restart
 python scripts/dev.py test      run the tests; further arguments go to pytest
 python scripts/dev.py lint      check style and types
 python scripts/dev.py package   build the wheel and try it outside the checkout
+python scripts/dev.py pack      build the npm package for DSH; `pack-offline` for no network
 """
 
 import hashlib
@@ -24,6 +25,8 @@ TASKS = {
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
     ),
     "package": (".", [["scripts/check_package.py"]]),
+    "pack": (".[dev]", [["scripts/pack_plugin.py"]]),
+    "pack-offline": (".[dev]", [["scripts/pack_offline.py"]]),
 }
 OLDEST_PYTHON = (3, 11)
 

@@ -7,7 +7,7 @@ from jiyi.errors import JiyiError
 if TYPE_CHECKING:
     from jiyi.memory import Memory
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["JiyiError", "Memory"]
 
 

@@ -1,12 +1,21 @@
 import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
 
 from jiyi import Memory
 from jiyi.encoder.catalogue import MODELS
+from tests.kernel.releases import kernel_of
 from tests.store.harm import damage
+from tests.support import PATIENCE
+
+
+@pytest.fixture(autouse=True)
+def scratch_hosts(monkeypatch, tmp_path):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
 
 
 def fault(jiyi, part):
@@ -103,10 +112,46 @@ def test_a_broken_encoder_names_the_folder_to_delete(jiyi, monkeypatch):
     assert jiyi("turn", "hello").code == 0
 
 
-def test_a_kernel_of_another_version_is_a_fault(jiyi, start_kernel, monkeypatch):
-    start_kernel()
-    monkeypatch.setattr("jiyi.__version__", "99.0")
-    assert "jiyi stop" in fault(jiyi, "kernel")
+def test_an_older_kernel_is_a_fault_that_fix_mends(jiyi, home):
+    with kernel_of("0.1.9", home) as older:
+        assert "jiyi doctor --fix" in fault(jiyi, "kernel")
+        assert jiyi("doctor", "--fix", "--json").json["kernel"]["level"] == "ok"
+        assert older.wait(PATIENCE) == 0
+    jiyi("stop")
+
+
+def test_fix_leaves_a_newer_kernel_and_a_newer_shell_alone(jiyi, home, tmp_path):
+    jiyi("install", "dsh")
+    manifest = tmp_path / "dsh/dsh-jiyi/package.json"
+    manifest.write_text('{"version": "0.10.0"}')
+    with kernel_of("0.10.0", home) as newer:
+        findings = json.loads(jiyi("doctor", "--fix", "--json").out)
+        assert newer.poll() is None
+    assert all("newer than this command" in findings[part]["detail"] for part in ("kernel", "dsh"))
+    assert manifest.read_text() == '{"version": "0.10.0"}'
+
+
+@pytest.mark.parametrize("host", ["dsh", "claude-code", "codex"])
+def test_fix_mends_a_moved_interpreter_and_keeps_the_hosts_data_folder(
+    jiyi, monkeypatch, tmp_path, host
+):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(sys, "executable", str(tmp_path / "gone" / "python"))
+        assert jiyi("install", host).code == 0
+    assert f"jiyi install {host}" in fault(jiyi, host)
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setenv("JIYI_HOME", str(tmp_path / "another"))
+        assert "is renewed" in jiyi("doctor", "--fix").err
+    assert jiyi("doctor", "--json").json[host]["level"] == "ok"
+
+
+def test_fix_renews_a_stale_shell_and_installs_nothing_new(jiyi, tmp_path):
+    jiyi("doctor", "--fix")
+    assert not any((tmp_path / name).exists() for name in ("dsh", "claude", "codex"))
+    jiyi("install", "dsh")
+    (tmp_path / "dsh/dsh-jiyi/index.js").write_text("// of an earlier version")
+    assert "does not match" in fault(jiyi, "dsh")
+    assert jiyi("doctor", "--fix").code == 0
 
 
 def test_a_bad_setting_is_a_fault_that_config_can_mend(jiyi, home):

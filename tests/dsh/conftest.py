@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tests.dsh.model import FakeModel
@@ -9,6 +12,15 @@ from tests.dsh.scripted_kernel import ScriptedKernel
 def user_home(tmp_path_factory):
     """Shared by all tests, because DSH unpacks part of itself there at its first start."""
     return tmp_path_factory.mktemp("user")
+
+
+@pytest.fixture(scope="session")
+def archive(tmp_path_factory, pytestconfig):
+    """The npm package, freshly packed."""
+    folder = tmp_path_factory.mktemp("packed")
+    script = pytestconfig.rootpath / "scripts" / "pack_plugin.py"
+    subprocess.run([sys.executable, script, folder], check=True)
+    return next(folder.glob("*.tgz"))
 
 
 @pytest.fixture

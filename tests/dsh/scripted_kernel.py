@@ -6,6 +6,8 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from jiyi import __version__
+
 EMPTY = {"text": "", "items": []}
 
 
@@ -41,8 +43,8 @@ class ScriptedKernel:
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         url = f"http://127.0.0.1:{self._server.server_port}"
         self._home.mkdir(exist_ok=True)
-        address = json.dumps({"url": url, "token": "scripted", "pid": os.getpid()})
-        (self._home / "kernel.json").write_text(address, encoding="utf-8")
+        address = {"url": url, "token": "scripted", "pid": os.getpid(), "version": __version__}
+        (self._home / "kernel.json").write_text(json.dumps(address), encoding="utf-8")
         return self
 
     def __exit__(self, *_exc):

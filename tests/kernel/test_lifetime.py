@@ -29,7 +29,7 @@ def release(held):
 
 def test_the_address_file_names_a_kernel_on_loopback_only(start_kernel):
     address = start_kernel().address
-    assert address.keys() == {"url", "token", "pid"}
+    assert address.keys() == {"url", "token", "pid", "version"}
     sockets = psutil.Process(address["pid"]).net_connections()
     listening = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
     assert [f"http://{ip}:{port}" for ip, port in listening] == [address["url"]]

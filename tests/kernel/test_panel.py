@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from jiyi.kernel import lifetime, passes
-from jiyi.kernel.client import find_kernel, folder_lock
-from tests.support import PATIENCE, eventually, files_holding, local_server, run_jiyi
+from jiyi.kernel.client import find_kernel
+from tests.support import PATIENCE, eventually, files_holding, run_jiyi
 
 PRIVATE = [
     ("POST", "/v1/ticket"),
@@ -131,17 +131,3 @@ def test_ui_says_why_a_kernel_cannot_start(home, start_kernel):
     (home / "settings.json").unlink()
     start_kernel()
     assert not (home / "kernel.error").exists()
-
-
-def test_ui_tells_of_a_kernel_from_before_the_panel(home):
-    def older(handler):
-        is_health = handler.path == "/health"
-        handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
-        handler.send_response(200 if is_health else 404)
-        handler.end_headers()
-        handler.wfile.write(b'{"version": "0.1.0"}' if is_health else b'{"error": "Not Found"}')
-
-    home.mkdir()
-    with local_server(older) as url, folder_lock(home):
-        (home / "kernel.json").write_text(json.dumps({"url": url, "token": "t", "pid": 1}))
-        assert b"jiyi stop" in run_jiyi("ui", "--no-open").stderr

@@ -18,6 +18,8 @@ from jiyi.cli import (
     forgetting,
     install,
     kernel,
+    mcp,
+    migration,
     panel,
     person,
     quiz,
@@ -25,21 +27,29 @@ from jiyi.cli import (
     reflection,
     review,
     series,
+    uninstall,
     workspaces,
 )
 from jiyi.errors import InvalidInputError, JiyiError
 from jiyi.paths import as_typed
 
 _SECTIONS: dict[str, Sequence[click.Command]] = {
-    "Start": [demo.demo, *install.COMMANDS, *panel.COMMANDS, doctor.doctor, config.config],
+    "Start": [
+        demo.demo,
+        install.install,
+        uninstall.uninstall,
+        *panel.COMMANDS,
+        doctor.doctor,
+        config.config,
+    ],
     "Store and look": records.COMMANDS,
     "About you": person.COMMANDS,
     "Decide": review.COMMANDS,
     "Forget": forgetting.COMMANDS,
     "Projects and folders": [*series.COMMANDS, *workspaces.COMMANDS],
     "Reflect": [*reflection.COMMANDS, *quiz.COMMANDS, *feed.COMMANDS],
-    "In and out": [*exchange.COMMANDS, *backups.COMMANDS, *bridge.COMMANDS],
-    "The kernel": kernel.COMMANDS,
+    "In and out": [*exchange.COMMANDS, migration.migrate, *backups.COMMANDS, *bridge.COMMANDS],
+    "The kernel": [*kernel.COMMANDS, mcp.mcp],
 }
 
 

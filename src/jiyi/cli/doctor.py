@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import click
 
 from jiyi.cli.backups import store_as_found
 from jiyi.cli.calls import Reply, call, json_option, show
+from jiyi.cli.hosts import TITLES, host_named
+from jiyi.cli.install import replace_older_kernel
 from jiyi.cli.printing import minute
 from jiyi.errors import JiyiError
 from jiyi.locales import say
@@ -25,13 +28,42 @@ class Finding(NamedTuple):
 
 
 @click.command()
+@click.option("--fix", is_flag=True, help="Mend stale wiring, and replace an older kernel.")
 @json_option
-def doctor(as_json: bool) -> None:
-    """Check the store, encoder, kernel and DSH. Exits with 1 on a fault."""
+def doctor(fix: bool, as_json: bool) -> None:
+    """Check the store, encoder, kernel and hosts. Exits with 1 on a fault."""
+    if fix:
+        _mend()
     checks = {"store": _store, "encoder": _encoder, "kernel": _kernel, "dsh": _dsh}
+    for name in TITLES:
+        if name not in checks and host_named(name).is_installed():
+            checks[name] = partial(_host, name)
     findings = {part: _run(check)._asdict() for part, check in checks.items()}
     show(findings, as_json, _print_findings)
     sys.exit(any(finding["level"] == "fault" for finding in findings.values()))
+
+
+def _mend() -> None:
+    remedies: list[Callable[[], None]] = [partial(_rewire, name) for name in TITLES]
+    for remedy in (*remedies, replace_older_kernel):
+        try:
+            remedy()
+        except JiyiError as error:
+            click.secho(str(error), fg="red", err=True)
+
+
+def _rewire(name: str) -> None:
+    """To the data folder that the host has used so far: any other would look like a loss."""
+    from jiyi.hosts import dsh
+
+    host = host_named(name)
+    if not host.is_installed() or (name == "dsh" and dsh.is_newer()):
+        return
+    home = host.wired_home() or default_home()
+    if before := host.problems(home):
+        host.install(home)
+        if host.problems(home) != before:
+            click.echo(say("doctor.mended", host=TITLES[name]), err=True)
 
 
 def _run(check: Callable[[], Finding]) -> Finding:
@@ -93,7 +125,7 @@ def _encoder() -> Finding:
         loader = EncoderLoader(model, None, lambda _: None)
         loader.wait(60)
         state, detail = loader.state, loader.detail
-    if state == "ready":
+    if state in ("ready", "resting"):
         return Finding("ok", detail)
     is_broken = state == "unavailable" and model is not None and model.folder.exists()
     return Finding("fault" if is_broken else "note", detail)
@@ -106,21 +138,29 @@ def _kernel() -> Finding:
     kernel = find_kernel(default_home())
     if kernel is None:
         return Finding("ok", say("cli.not_running"))
+    if kernel.is_outdated:
+        return Finding("fault", say("install.kernel_old", version=kernel.version))
     health = kernel.call("health", {})
-    if health["version"] != __version__:
-        return Finding("fault", say("doctor.kernel_old", version=health["version"]))
     if health["background_error"]:
         return Finding("fault", say("cli.background_failed", cause=health["background_error"]))
+    if kernel.version != __version__:
+        return Finding("note", say("doctor.kernel_newer", version=kernel.version))
     return Finding("ok", say("cli.running", url=kernel.url, pid=kernel.pid))
 
 
 def _dsh() -> Finding:
     from jiyi.hosts import dsh
 
-    problems = dsh.problems(default_home())
-    if problems is None:
-        return Finding("note", say("doctor.dsh_missing"))
-    return Finding("fault", " ".join(problems)) if problems else Finding("ok", say("doctor.dsh_ok"))
+    if dsh.is_installed():
+        return _host("dsh", "doctor.dsh_ok")
+    if profiles := dsh.profiles_with_package():
+        return Finding("ok", say("doctor.dsh_package", profiles=", ".join(profiles)))
+    return Finding("note", say("doctor.dsh_missing"))
+
+
+def _host(name: str, if_sound: str = "doctor.host_ok") -> Finding:
+    problems = host_named(name).problems(default_home())
+    return Finding("fault", " ".join(problems)) if problems else Finding("ok", say(if_sound))
 
 
 def _print_findings(findings: Reply) -> None:

@@ -2,10 +2,15 @@
 
 import click
 
-from jiyi.cli.migration import migrate, offer_to_bring_memory, remind_of_switches
+from jiyi.cli.hosts import host_named
+from jiyi.cli.migration import offer_to_bring_memory
 from jiyi.errors import EncoderError
 from jiyi.locales import say
 from jiyi.paths import default_home
+
+_no_encoder_option = click.option(
+    "--no-encoder", is_flag=True, help="Leave the download to the background."
+)
 
 
 @click.group()
@@ -14,15 +19,25 @@ def install() -> None:
 
 
 @install.command("dsh")
-@click.option("--no-encoder", is_flag=True, help="Leave the download to the background.")
+@_no_encoder_option
 def install_dsh(no_encoder: bool) -> None:
     """Give every DeepSeek Harness profile a memory."""
-    from jiyi.hosts import dsh
-
-    click.echo(say("cli.installed", home=dsh.install(default_home()), data=default_home()))
-    if not no_encoder:
-        try_to_fetch_encoder()
+    _wire("dsh", "cli.installed", no_encoder)
     offer_to_bring_memory()
+
+
+@install.command("claude-code")
+@_no_encoder_option
+def install_claude_code(no_encoder: bool) -> None:
+    """Give Claude Code a memory, through its hooks and MCP."""
+    _wire("claude-code", "agents.installed_claude_code", no_encoder)
+
+
+@install.command("codex")
+@_no_encoder_option
+def install_codex(no_encoder: bool) -> None:
+    """Give Codex a memory, through its hooks and MCP."""
+    _wire("codex", "agents.installed_codex", no_encoder)
 
 
 @install.command("encoder")
@@ -35,19 +50,21 @@ def install_encoder() -> None:
         kernel.call("status", {})  # makes it try the encoder again
 
 
-@click.group()
-def uninstall() -> None:
-    """Take Jiyi out of a host. Your memories stay."""
+def replace_older_kernel() -> None:
+    from jiyi.kernel.client import find_kernel
+    from jiyi.kernel.launch import ensure_kernel
+
+    kernel = find_kernel(default_home())
+    if kernel and kernel.is_outdated:
+        ensure_kernel(default_home())
+        click.echo(say("install.kernel_replaced", version=kernel.version), err=True)
 
 
-@uninstall.command("dsh")
-def uninstall_dsh() -> None:
-    """Take Jiyi out of DeepSeek Harness."""
-    from jiyi.hosts import dsh
-
-    key = "cli.uninstalled" if dsh.uninstall() else "cli.was_not_installed"
-    click.echo(say(key, data=default_home()))
-    remind_of_switches()
+def _wire(name: str, message: str, no_encoder: bool) -> None:
+    click.echo(say(message, home=host_named(name).install(default_home()), data=default_home()))
+    replace_older_kernel()
+    if not no_encoder:
+        try_to_fetch_encoder()
 
 
 def try_to_fetch_encoder() -> None:
@@ -80,6 +97,3 @@ def _fetch_encoder() -> bool:
         task = bar.add_task(say("cli.downloading"), total=model.size)
         provision(model, settings.encoder_source, lambda done: bar.update(task, completed=done))
     return True
-
-
-COMMANDS = [install, uninstall, migrate]

@@ -1,18 +1,15 @@
 """Commands that run the kernel and report on it."""
 
 import sys
-import time
 from typing import Any
 
 import click
 
 from jiyi.cli.calls import Reply, call, json_option, show, user_option
 from jiyi.cli.printing import minute, print_heading
-from jiyi.errors import KernelError
 from jiyi.locales import say
 from jiyi.paths import default_home
 
-_STOP_SECONDS = 15
 _SET_ASIDE_SHOWN = 10
 
 
@@ -38,18 +35,12 @@ def serve(for_clients: bool) -> None:
 @click.command()
 def stop() -> None:
     """Stop the kernel. A DSH that is running starts a new one."""
-    from jiyi.kernel.client import find_kernel, is_locked
+    from jiyi.kernel.client import find_kernel, stop_kernel
 
     home = default_home()
     kernel = find_kernel(home)
     if kernel:
-        kernel.call("stop", {})
-        deadline = time.monotonic() + _STOP_SECONDS
-        # The port closes before the store does, so wait for the lock, or for a successor.
-        while is_locked(home) and find_kernel(home) in (None, kernel):
-            if time.monotonic() > deadline:
-                raise KernelError("errors.kernel_stuck", pid=kernel.pid)
-            time.sleep(0.05)
+        stop_kernel(home, kernel)
     click.echo(say("cli.stopped" if kernel else "cli.not_running"))
 
 

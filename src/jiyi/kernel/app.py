@@ -55,6 +55,7 @@ class Api:
             Route("/health", self._health),
             Route("/openapi.json", self._openapi),
             Route("/v1/hold", self._hold),
+            Route("/v1/lease", self._lease, methods=["POST"]),
             Route("/v1/stop", self._shut_down, methods=["POST"]),
         ]
         handlers = {HTTPException: _refusal, ClientDisconnect: _abandoned}
@@ -91,10 +92,15 @@ class Api:
 
         return StreamingResponse(until_closed(), media_type="text/plain")
 
+    async def _lease(self, request: Request) -> Response:
+        guard.admit(request, self._token)
+        self._lifetime.renew_lease()
+        return JSONResponse({})
+
     async def _shut_down(self, request: Request) -> Response:
         guard.admit(request, self._token)
         self._stop()
-        return JSONResponse({})
+        return JSONResponse({"holders": self._lifetime.holders})
 
     async def _run(self, operation: Operation, body: dict[str, Any]) -> Response:
         loop = asyncio.get_running_loop()

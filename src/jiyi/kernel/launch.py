@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -17,13 +18,21 @@ from jiyi.paths import make_private_folder
 ALREADY_RUNNING = 3
 _START_SECONDS = 60
 _POLL_SECONDS = 0.05
+# The host's keys are not the kernel's business, and its project's modules must not shadow ours.
+_WITHHELD = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|^PYTHON(PATH|HOME)$", re.IGNORECASE)
+
+
+def current_kernel(home: Path) -> Kernel | None:
+    """The running kernel, if there is one. An older one is replaced first."""
+    kernel = find_kernel(home)
+    return ensure_kernel(home) if kernel and kernel.is_outdated else kernel
 
 
 def ensure_kernel(home: Path) -> Kernel:
-    """One that this starts exits again unless it is soon held or leased."""
+    """A kernel of this version or a later. One that this starts must soon be held or leased."""
     deadline = time.monotonic() + _START_SECONDS
     process = None
-    while (kernel := find_kernel(home)) is None:
+    while (kernel := find_kernel(home)) is None or kernel.is_outdated:
         # The other kernel may have been on its way out.
         if process is None or process.poll() == ALREADY_RUNNING:
             process = _spawn(home)
@@ -50,10 +59,15 @@ def _spawn(home: Path) -> subprocess.Popen[bytes]:
         make_private_folder(home)
     except OSError as error:
         raise StoreError("errors.store_failed", path=home, cause=error) from error
+    passed = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith("JIYI_") or not _WITHHELD.search(name)
+    }
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "jiyi", "serve", "--for-clients"],
         cwd=home,
-        env=os.environ | {"JIYI_HOME": str(home)},
+        env=passed | {"JIYI_HOME": str(home)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

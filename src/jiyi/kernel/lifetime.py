@@ -24,6 +24,10 @@ class Lifetime:
         self._countdown: asyncio.TimerHandle | None = None
         self._leased_until = -math.inf
 
+    @property
+    def holders(self) -> int:
+        return self._holders
+
     def begin(self) -> None:
         self._count_down(_AWAIT_FIRST_SECONDS)
 

@@ -29,6 +29,7 @@ def describe_api() -> dict[str, Any]:
     health = _call(OPERATIONS["health"], schemas["health", "serialization"])
     paths["/health"] = {"get": health | {"operationId": "get_health"}}
     paths["/v1/hold"] = {"get": _control("hold", "Keeps the kernel running until it is closed.")}
+    paths["/v1/lease"] = {"post": _control("lease", "Keeps the kernel running for ten minutes.")}
     paths["/v1/stop"] = {"post": _control("stop", "Ends the kernel once its calls are answered.")}
     paths["/v1/ticket"] = {"post": _control("ticket", "Gives a `url` that opens the panel, once.")}
     return {

@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
-from filelock import Timeout
+from filelock import BaseFileLock, Timeout
 
 from jiyi import __version__
 from jiyi.errors import JiyiError, KernelError, StoreError
 from jiyi.kernel.app import Api
-from jiyi.kernel.client import ADDRESS_FILE, FAILURE_FILE, folder_lock
+from jiyi.kernel.client import ADDRESS_FILE, FAILURE_FILE, STOP_SECONDS, find_kernel, folder_lock
 from jiyi.kernel.lifetime import Lifetime
 from jiyi.kernel.logs import start_log
 from jiyi.memory import Memory
@@ -42,7 +42,7 @@ def serve(home: Path, *, for_clients: bool, on_ready: Callable[[str], None]) -> 
     lock = folder_lock(home)
     try:
         make_private_folder(home)
-        lock.acquire(_LOCK_PATIENCE_SECONDS)
+        _take_over(home, lock)
         remove(home / ADDRESS_FILE)  # a killed kernel leaves it behind
         remove(home / FAILURE_FILE)
         start_log(home)
@@ -56,11 +56,34 @@ def serve(home: Path, *, for_clients: bool, on_ready: Callable[[str], None]) -> 
             _Server(memory, for_clients, on_ready).run([listener])
     except JiyiError as error:
         log.error("The kernel cannot run: %s", error)
-        with suppress(OSError):  # a full disk may be the very cause
-            write_private(home / FAILURE_FILE, json.dumps({"error": str(error)}))
+        _leave_word(home, error)
         raise
     finally:
         lock.release()
+
+
+def _take_over(home: Path, lock: BaseFileLock) -> None:
+    """Take the lock, from an older kernel if need be. Raises Timeout if any other has it."""
+    older = find_kernel(home)
+    if older is None or not older.is_outdated:
+        lock.acquire(_LOCK_PATIENCE_SECONDS)
+        return
+    with suppress(JiyiError):  # another successor may have asked first
+        older.call("stop", {})
+    try:
+        # Already imported and waiting, this one is ahead of any that an old host starts again.
+        lock.acquire(STOP_SECONDS)
+    except Timeout:
+        if find_kernel(home) != older:
+            raise
+        error = KernelError("errors.kernel_stuck", pid=older.pid)
+        _leave_word(home, error)
+        raise error from None
+
+
+def _leave_word(home: Path, error: JiyiError) -> None:
+    with suppress(OSError):  # a full disk may be the very cause
+        write_private(home / FAILURE_FILE, json.dumps({"error": str(error)}))
 
 
 def listen() -> socket.socket:
@@ -97,7 +120,7 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         assert sockets
         url = f"http://127.0.0.1:{sockets[0].getsockname()[1]}"
-        address = {"url": url, "token": self._token, "pid": os.getpid()}
+        address = {"url": url, "token": self._token, "pid": os.getpid(), "version": __version__}
         write_private(self._address_file, json.dumps(address))
         log.info("Jiyi %s is serving at %s", __version__, url)
         sys.setswitchinterval(_SWITCH_SECONDS)

@@ -4,31 +4,25 @@ The row goes in the home's own patch file, which DSH applies to every profile, p
 """
 
 import json
-import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import resources
 from pathlib import Path
 from typing import get_args
 
+from jiyi import __version__
 from jiyi.errors import HostError
+from jiyi.hosts.dsh import packages
+from jiyi.hosts.dsh.home import NEW_FILE, PATCH_FILE, dsh_home, explained, read_patch
 from jiyi.hosts.dsh.patch import SHELL_FOLDER, Patch
+from jiyi.hosts.files import content_of, write_in_place
+from jiyi.kernel.versions import is_older
 from jiyi.locales import Language, catalogue, say
 
-_PATCH_FILE = "cordis.patch.yml"
 _WIRING_FILE = "install.json"
-_BOM = "\ufeff"
-# Opens a patch file that was not there before, so that uninstalling can take it away again.
-_NEW_FILE = "# Plugins and settings for every DSH profile. Created by `jiyi install dsh`.\n"
-
-
-def dsh_home() -> Path:
-    """DSH's home folder, found the way DSH finds it."""
-    given = os.environ.get("DSH_HOME", "")
-    return (Path(given).expanduser() if given.strip() else Path.home() / ".dsh").absolute()
 
 
 def install(jiyi_home: Path) -> Path:
@@ -37,31 +31,63 @@ def install(jiyi_home: Path) -> Path:
     Raises HostError, with nothing changed, if the patch file cannot be edited safely.
     """
     home = dsh_home()
-    shell, path = home / SHELL_FOLDER, home / _PATCH_FILE
-    with _explained(home):
-        bom, text = _read_patch(path)
+    shell, path = home / SHELL_FOLDER, home / PATCH_FILE
+    with explained(home):
+        bom, text = read_patch(path)
         patched = Patch(path, text).with_row()
         # The shell first: DSH must never find a row without it.
         _copy_shell(shell, jiyi_home)
-        _write(path, (bom + patched).encode())
+        write_in_place(path, (bom + patched).encode())
     return home
 
 
 def uninstall() -> bool:
-    """Remove the row and the shell, but no memories. Returns whether either was there."""
+    """Remove the row, the shell and the npm package, but no memories. False if none was there."""
     home = dsh_home()
-    shell, path = home / SHELL_FOLDER, home / _PATCH_FILE
-    with _explained(home):
-        bom, text = _read_patch(path)
+    shell, path = home / SHELL_FOLDER, home / PATCH_FILE
+    with explained(home):
+        bom, text = read_patch(path)
         patched = Patch(path, text).without_row()
-        if patched == f"{_NEW_FILE}[]\n":
+        if patched == f"{NEW_FILE}[]\n":
             path.unlink()
         elif patched != text:
-            _write(path, (bom + patched).encode())
+            write_in_place(path, (bom + patched).encode())
         had_shell = shell.is_dir()
         if had_shell:
             shutil.rmtree(shell)
-    return had_shell or patched != text
+        profiles = packages.installed(home)
+        for profile in profiles:
+            write_in_place(profile / packages.MANIFEST, packages.manifest_without(profile))
+            packages.delete(profile)
+    return had_shell or patched != text or bool(profiles)
+
+
+def is_installed() -> bool:
+    """Whether `install` has been run. The npm package alone does not count."""
+    return (dsh_home() / SHELL_FOLDER).is_dir() or _has_row()
+
+
+def wired_home() -> Path | None:
+    """The data folder that the install recorded."""
+    with explained(dsh_home()):
+        recorded = _read_wiring(dsh_home() / SHELL_FOLDER).get("home")
+    return Path(recorded) if recorded else None
+
+
+def is_newer() -> bool:
+    """Whether a later Jiyi installed the shell, which this one must then leave alone."""
+    return is_older(__version__, than=packages.version_in(dsh_home() / SHELL_FOLDER))
+
+
+def profiles_with_package() -> list[str]:
+    return [profile.name for profile in packages.installed(dsh_home())]
+
+
+def _has_row() -> bool:
+    path = dsh_home() / PATCH_FILE
+    with suppress(HostError, OSError):
+        return Patch(path, read_patch(path)[1]).has_row
+    return False
 
 
 def problems(jiyi_home: Path) -> list[str] | None:
@@ -70,15 +96,23 @@ def problems(jiyi_home: Path) -> list[str] | None:
     None means that Jiyi is not installed in DSH.
     """
     home = dsh_home()
-    shell, path = home / SHELL_FOLDER, home / _PATCH_FILE
+    shell, path = home / SHELL_FOLDER, home / PATCH_FILE
+    if not is_installed():
+        return [] if packages.installed(home) else None
     try:
-        with _explained(home):
-            patch = Patch(path, _read_patch(path)[1])
-            if not patch.has_row and not shell.is_dir():
-                return None
-            return [*_row_problems(patch, path), *_shell_problems(shell, jiyi_home)]
+        with explained(home):
+            patch = Patch(path, read_patch(path)[1])
+            found = [*_row_problems(patch, path), *_shell_problems(shell, jiyi_home)]
+            return [*found, *_package_problems(home, shell)]
     except HostError as error:
-        return [str(error)] if shell.is_dir() else None
+        return [str(error)]
+
+
+def _package_problems(home: Path, shell: Path) -> Iterator[str]:
+    """Both routes name their row alike, so DSH loads only the later: the one in its home."""
+    for profile, version in packages.installed(home).items():
+        if is_older(packages.version_in(shell), than=version):
+            yield say("dsh.package_unused", profile=profile.name, version=version, path=shell)
 
 
 def _row_problems(patch: Patch, path: Path) -> Iterator[str]:
@@ -93,7 +127,9 @@ def _shell_problems(shell: Path, jiyi_home: Path) -> Iterator[str]:
     if not {"python", "home"} <= wiring.keys():
         yield say("dsh.shell_missing", path=shell)
         return
-    if any(_content(shell / name) != data for name, data in _shipped().items()):
+    if is_newer():
+        yield say("dsh.shell_newer", path=shell, version=packages.version_in(shell))
+    elif any(content_of(shell / name) != data for name, data in shell_files().items()):
         yield say("dsh.shell_stale", path=shell)
     if not Path(wiring["python"]).is_file():
         yield say("dsh.python_missing", path=wiring["python"])
@@ -101,7 +137,7 @@ def _shell_problems(shell: Path, jiyi_home: Path) -> Iterator[str]:
         yield say("dsh.other_home", wired=wiring["home"], expected=jiyi_home)
 
 
-def _shipped() -> dict[str, bytes]:
+def shell_files() -> dict[str, bytes]:
     """The shell's files: its modules, and what it must know before any kernel answers."""
     from jiyi.tools import definitions  # slow to import, and most commands install nothing
 
@@ -121,7 +157,7 @@ def _bilingual(key: str) -> str:
 
 
 def _sidebar_words(language: Language) -> dict[str, str]:
-    words = catalogue(language, "panel")
+    words = catalogue(language, "panel") | catalogue(language, "dsh")
     return {key.removeprefix("dsh_"): words[key] for key in words if key.startswith("dsh_")}
 
 
@@ -137,10 +173,10 @@ def _copy_shell(shell: Path, jiyi_home: Path) -> None:
         "home": str(jiyi_home.absolute()),
         "installedAt": _read_wiring(shell).get("installedAt", now),
     }
-    files = {**_shipped(), _WIRING_FILE: _json(wiring)}
+    files = {**shell_files(), _WIRING_FILE: _json(wiring)}
     shell.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
-        _write(shell / name, data)
+        write_in_place(shell / name, data)
     for module in shell.glob("*.js"):
         if module.name not in files:
             module.unlink()
@@ -148,50 +184,8 @@ def _copy_shell(shell: Path, jiyi_home: Path) -> None:
 
 def _read_wiring(shell: Path) -> dict[str, str]:
     try:
-        wiring = json.loads(_content(shell / _WIRING_FILE) or b"")
+        wiring = json.loads(content_of(shell / _WIRING_FILE) or b"")
     except ValueError:
         return {}
     items = wiring.items() if isinstance(wiring, dict) else ()
     return {key: value for key, value in items if isinstance(value, str)}
-
-
-def _read_patch(path: Path) -> tuple[str, str]:
-    """The file's byte-order mark, if it has one, and its text with line ends untouched."""
-    data = _content(path)
-    try:
-        text = _NEW_FILE if data is None else data.decode()
-    except UnicodeDecodeError as error:
-        raise HostError("dsh.patch_not_utf8", path=path) from error
-    return _BOM if text.startswith(_BOM) else "", text.removeprefix(_BOM)
-
-
-def _content(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return None
-
-
-def _write(path: Path, data: bytes) -> None:
-    """Replace a file in one step, keeping its permissions and any link that leads to it."""
-    if _content(path) == data:
-        return  # a running DSH reloads on every write
-    target = path.resolve()
-    draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
-    try:
-        draft.touch()
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.write_bytes(data)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def _explained(home: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        path, reason = error.filename or home, error.strerror or error
-        raise HostError("dsh.inaccessible", path=path, reason=reason) from error

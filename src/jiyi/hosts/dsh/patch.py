@@ -25,7 +25,7 @@ _FLOW_ROW = json.dumps({"insert": [{"id": ROW_ID, "name": ENTRY}]})
 
 
 @dataclass(frozen=True)
-class _Place:
+class Place:
     """One item of a YAML list."""
 
     parent: SequenceNode
@@ -61,42 +61,42 @@ class Patch:
     def is_disabled(self) -> bool:
         """Whether the last word in this file on Jiyi's row is `disabled: true`."""
         rows = [entry.node for _, entry in self._entries()] + self._rows
-        flags = [_scalar(row, "disabled") for row in rows if _scalar(row, "id") == ROW_ID]
+        flags = [scalar(row, "disabled") for row in rows if scalar(row, "id") == ROW_ID]
         return next(filter(None, reversed(flags)), "").lower() == "true"
 
     def with_row(self) -> str:
         """The text with the row first, where any later row of the user's can configure it."""
         if self.has_row:
             return self._text
-        if any(_scalar(entry.node, "id") == ROW_ID for _, entry in self._entries()):
+        if any(scalar(entry.node, "id") == ROW_ID for _, entry in self._entries()):
             raise HostError("dsh.id_taken", path=self._path, id=ROW_ID)
         rows = Patch(self._path, _BLOCK_ROW)._rows + self._rows
-        return self._checked(self._inserted(), [_shape(row) for row in rows])
+        return self._checked(self._inserted(), [shape(row) for row in rows])
 
     def without_row(self) -> str:
         """The text without the row, and still a list, without which DSH would not start."""
         place = self._find()
         if place is None:
             return self._text
-        expected = [_shape(row, place.node) for row in self._rows if row is not place.node]
+        expected = [shape(row, place.node) for row in self._rows if row is not place.node]
         text = self._checked(self._removed(place), expected)
         return Patch(self._path, text).without_row()
 
-    def _entries(self) -> list[tuple[Node, _Place]]:
+    def _entries(self) -> list[tuple[Node, Place]]:
         """Each inserted plugin, with the top-level row that inserts it."""
         inserts = [(row, _field(row, "insert")) for row in self._rows]
         return [
-            (row, _Place(entries, entry))
+            (row, Place(entries, entry))
             for row, entries in inserts
             if isinstance(entries, SequenceNode)
             for entry in entries.value
         ]
 
-    def _find(self) -> _Place | None:
+    def _find(self) -> Place | None:
         """Jiyi's whole row, or only its entry if the user has put other plugins beside it."""
         for row, entry in self._entries():
-            if self._root and _scalar(entry.node, "name") == ENTRY:
-                return _Place(self._root, row) if len(entry.parent.value) == 1 else entry
+            if self._root and scalar(entry.node, "name") == ENTRY:
+                return Place(self._root, row) if len(entry.parent.value) == 1 else entry
         return None
 
     def _inserted(self) -> str:
@@ -104,7 +104,7 @@ class Patch:
         if root is None:
             gap = self._newline if text and not text.endswith("\n") else ""
             return text + gap + self._block_row(0) + self._newline
-        start, end = _span(root)
+        start, end = span(root)
         if text[start:end] == "[]" and root.start_mark.column == 0:
             return text[:start] + self._block_row(0) + text[end:]
         if root.flow_style:
@@ -115,10 +115,10 @@ class Patch:
         at = _above_comments(text, line)
         return text[:at] + self._block_row(dash - line) + self._newline + text[at:]
 
-    def _removed(self, place: _Place) -> str:
+    def _removed(self, place: Place) -> str:
         text, end = self._text, self._end(place.node)
         if place.parent.flow_style:
-            return text[: _span(place.node)[0]] + re.sub(r"\A\s*, ?", "", text[end:])
+            return text[: span(place.node)[0]] + re.sub(r"\A\s*, ?", "", text[end:])
         dash = self._dash(place.node)
         if len(place.parent.value) == 1:
             return text[:dash] + "[]" + text[end:]
@@ -130,8 +130,8 @@ class Patch:
     def _dash(self, item: Node) -> int:
         """Where the "-" before an item of a block list is."""
         tokens = yaml.scan(self._text, yaml.SafeLoader)
-        dashes = [_span(token)[0] for token in tokens if isinstance(token, yaml.BlockEntryToken)]
-        return max(dash for dash in dashes if dash < _span(item)[0])
+        dashes = [span(token)[0] for token in tokens if isinstance(token, yaml.BlockEntryToken)]
+        return max(dash for dash in dashes if dash < span(item)[0])
 
     def _end(self, node: Node) -> int:
         """Where a node's own text ends; the parser counts the comments after a block as its."""
@@ -139,11 +139,11 @@ class Patch:
             return self._end(node.value[-1][1])
         if isinstance(node, SequenceNode) and not node.flow_style:
             return self._end(node.value[-1])
-        return len(self._text[: _span(node)[1]].rstrip())
+        return len(self._text[: span(node)[1]].rstrip())
 
     def _checked(self, text: str, expected: list[object]) -> str:
         try:
-            rows = [_shape(row) for row in Patch(self._path, text)._rows]
+            rows = [shape(row) for row in Patch(self._path, text)._rows]
         except HostError:
             rows = None
         if rows != expected:
@@ -156,21 +156,21 @@ def _field(node: Node, key: str) -> Node | None:
     return next((value for name, value in pairs if name.value == key), None)
 
 
-def _scalar(node: Node, key: str) -> str:
+def scalar(node: Node, key: str) -> str:
     value = _field(node, key)
     return str(value.value) if isinstance(value, ScalarNode) else ""
 
 
-def _shape(node: Node, omit: Node | None = None) -> object:
+def shape(node: Node, omit: Node | None = None) -> object:
     """What a node means, whatever its layout."""
     if isinstance(node, MappingNode):
-        return [(_shape(key), _shape(value, omit)) for key, value in node.value]
+        return [(shape(key), shape(value, omit)) for key, value in node.value]
     if isinstance(node, SequenceNode):
-        return [_shape(item, omit) for item in node.value if item is not omit]
+        return [shape(item, omit) for item in node.value if item is not omit]
     return node.tag, node.value
 
 
-def _span(part: Node | yaml.Token) -> tuple[int, int]:
+def span(part: Node | yaml.Token) -> tuple[int, int]:
     assert part.start_mark
     assert part.end_mark
     return part.start_mark.index, part.end_mark.index

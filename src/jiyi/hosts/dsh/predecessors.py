@@ -6,7 +6,7 @@ from typing import Literal
 
 from jiyi.exchange.sources import dsh, memnexus, memsys, xujie
 from jiyi.hosts.dsh import switches
-from jiyi.hosts.dsh.installer import dsh_home
+from jiyi.hosts.dsh.home import dsh_home
 from jiyi.locales import say
 from jiyi.paths import as_typed
 from jiyi.results.exchange import Predecessor, PredecessorName, Predecessors

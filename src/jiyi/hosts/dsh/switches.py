@@ -9,57 +9,58 @@ from contextlib import suppress
 from pathlib import Path
 
 from jiyi.errors import HostError
-from jiyi.hosts.dsh.installer import _PATCH_FILE, _explained, _read_patch, _write, dsh_home
-from jiyi.hosts.dsh.patch import Patch, _Place, _scalar, _shape, _span
+from jiyi.hosts.dsh.home import PATCH_FILE, dsh_home, explained, read_patch
+from jiyi.hosts.dsh.patch import Patch, Place, scalar, shape, span
+from jiyi.hosts.files import write_in_place
 
 
 class Switchboard(Patch):
     def ids_of(self, packages: Collection[str]) -> set[str]:
         """Of the rows by which this file loads one of these packages."""
         entries = [entry.node for _, entry in self._entries()]
-        return {_scalar(each, "id") for each in entries if _scalar(each, "name") in packages} - {""}
+        return {scalar(each, "id") for each in entries if scalar(each, "name") in packages} - {""}
 
     def flags(self) -> dict[str, bool]:
         """For each row on which this file has a word, whether it ends up disabled."""
         rows = [entry.node for _, entry in self._entries()] + self._rows
-        flags = ((_scalar(row, "id"), _scalar(row, "disabled")) for row in rows)
+        flags = ((scalar(row, "id"), scalar(row, "disabled")) for row in rows)
         return {key: flag.lower() == "true" for key, flag in flags if flag}
 
     def with_switch(self, row_id: str) -> str:
         """The text with a last row that disables the plugin."""
         text, root, row = self._text, self._root, _switch(row_id)
         if root is not None and root.flow_style:
-            at = self._end(self._rows[-1]) if self._rows else _span(root)[1] - 1
+            at = self._end(self._rows[-1]) if self._rows else span(root)[1] - 1
             edited = f"{text[:at]}{', ' * bool(self._rows)}{row}{text[at:]}"
         else:
             gap = self._newline if text and not text.endswith("\n") else ""
             margin = " " * (root.start_mark.column if root else 0)
             edited = f"{text}{gap}{margin}- {row}{self._newline}"
-        return self._checked(edited, [*map(_shape, self._rows), self._shape_of(row_id)])
+        return self._checked(edited, [*map(shape, self._rows), self._shape_of(row_id)])
 
     def without_switch(self, row_id: str) -> str:
-        shape = self._shape_of(row_id)
-        row = next((each for each in reversed(self._rows) if _shape(each) == shape), None)
+        wanted = self._shape_of(row_id)
+        row = next((each for each in reversed(self._rows) if shape(each) == wanted), None)
         if row is None or self._root is None:
             return self._text
         if self._root.flow_style and row is not self._rows[0]:
             before = self._rows[self._rows.index(row) - 1]
             edited = self._text[: self._end(before)] + self._text[self._end(row) :]
         else:
-            edited = self._removed(_Place(self._root, row))
-        return self._checked(edited, [_shape(each) for each in self._rows if each is not row])
+            edited = self._removed(Place(self._root, row))
+        return self._checked(edited, [shape(each) for each in self._rows if each is not row])
 
     def _shape_of(self, row_id: str) -> object:
-        return _shape(Patch(self._path, f"[{_switch(row_id)}]")._rows[0])
+        return shape(Patch(self._path, f"[{_switch(row_id)}]")._rows[0])
 
 
 def rows_of(packages: Collection[str]) -> dict[str, bool]:
     """The id of each row that loads one of the packages, and whether any profile runs it."""
     home, rows = dsh_home(), dict[str, bool]()
-    with _explained(home):
+    with explained(home):
         profiles = [each.parent for each in home.glob("profiles/*/package.json")]
         for files in [list(_patch_files(each, packages)) for each in profiles] or [[]]:
-            layers = list(_layers([*files, home / _PATCH_FILE]))
+            layers = list(_layers([*files, home / PATCH_FILE]))
             flags = {key: flag for layer in layers for key, flag in layer.flags().items()}
             for key in set().union(*(layer.ids_of(packages) for layer in layers)):
                 rows[key] = rows.get(key, False) or not flags.get(key, False)
@@ -67,16 +68,16 @@ def rows_of(packages: Collection[str]) -> dict[str, bool]:
 
 
 def switch(packages: Collection[str], *, on: bool) -> None:
-    path, rows = dsh_home() / _PATCH_FILE, rows_of(packages)
-    with _explained(path.parent):
-        bom, before = _read_patch(path)
+    path, rows = dsh_home() / PATCH_FILE, rows_of(packages)
+    with explained(path.parent):
+        bom, before = read_patch(path)
         text = before
         for key, is_running in sorted(rows.items()):
             board = Switchboard(path, text)
             if on != is_running:
                 text = board.without_switch(key) if on else board.with_switch(key)
         if text != before:
-            _write(path, (bom + text).encode())
+            write_in_place(path, (bom + text).encode())
 
 
 def _patch_files(profile: Path, packages: Collection[str]) -> Iterator[Path]:
@@ -86,7 +87,7 @@ def _patch_files(profile: Path, packages: Collection[str]) -> Iterator[Path]:
             if name in _manifest(profile)["profile"]["bundles"]:
                 package = profile / "node_modules" / name
                 yield package / _manifest(package)["bundle"]["patch"]
-    yield profile / _PATCH_FILE
+    yield profile / PATCH_FILE
 
 
 def _manifest(folder: Path) -> dict[str, dict[str, str]]:
@@ -97,7 +98,7 @@ def _manifest(folder: Path) -> dict[str, dict[str, str]]:
 def _layers(paths: list[Path]) -> Iterator[Switchboard]:
     for path in paths:
         with suppress(HostError):  # DSH loads nothing from such a file either
-            yield Switchboard(path, _read_patch(path)[1])
+            yield Switchboard(path, read_patch(path)[1])
 
 
 def _switch(row_id: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jiyi.errors import HostError
-from jiyi.hosts.dsh.installer import _content, _write
+from jiyi.hosts.files import content_of, write_in_place
 
 _BOM = "\ufeff"
 
@@ -19,7 +19,7 @@ class ConfigFile:
         self.path = path
         self._blank = blank
         with self._explained():
-            text = (_content(path) or b"").decode()
+            text = (content_of(path) or b"").decode()
         self._bom = _BOM if text.startswith(_BOM) else ""
         self.text = text.removeprefix(_BOM) or blank
         self._saved = self.text
@@ -51,7 +51,7 @@ class ConfigFile:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(0o600)  # the host will keep its keys in it
-            _write(self.path, (self._bom + self.text).encode())
+            write_in_place(self.path, (self._bom + self.text).encode())
         return True
 
     @contextmanager

@@ -9,6 +9,8 @@ window.__ModuleLoader__.load({
 
     const ID = 'jiyi'
     const POLL_MS = 3000
+    const STEPS = ['uv', 'python', 'libraries', 'finish']
+    const REMEDIES = { not_started: 'serve', no_python: 'doctor --fix', old_kernel: 'doctor --fix' }
     const ICON = 'M8 1.6a6.4 6.4 0 1 0 0 12.8A6.4 6.4 0 0 0 8 1.6M4.6 7.4a3.5 3.5 0 0 1 2.8-2.8'
     const STYLES = {
       frame: { display: 'block', width: '100%', height: '100%', minHeight: 420, border: 0 },
@@ -30,7 +32,7 @@ window.__ModuleLoader__.load({
       },
     }
 
-    /** The latest answer of the route `state`: {awaiting} or {trouble, cause}. */
+    /** The latest answer of the route `state`: {awaiting}, {trouble, cause} or {step, share}. */
     let state = { trouble: 'starting' }
     const listeners = new Set()
 
@@ -58,7 +60,11 @@ window.__ModuleLoader__.load({
     }
 
     function isDown({ trouble }) {
-      return trouble !== undefined && trouble !== 'starting'
+      return ![undefined, 'starting', 'setting_up'].includes(trouble)
+    }
+
+    function percentDone({ step, share = 0 }) {
+      return Math.floor((100 * (STEPS.indexOf(step) + share)) / STEPS.length)
     }
 
     function token(name) {
@@ -78,29 +84,44 @@ window.__ModuleLoader__.load({
 
     function Frame({ t, address }) {
       const now = useKernelState()
+      if (now.step) return h(SettingUp, { t, ...now })
       if (now.trouble) return h(Notice, { t, ...now })
       return h('iframe', { src: `${ID}/panel/${address}`, title: t('title'), style: STYLES.frame })
     }
 
-    function Notice({ t, trouble, cause }) {
-      const line = text => h('p', { style: STYLES.line }, text)
+    function line(text) {
+      return h('p', { style: STYLES.line }, text)
+    }
+
+    function SettingUp({ t, step, share }) {
+      const bar = { max: 100, value: percentDone({ step, share }), style: { width: '100%' } }
+      return h(
+        'div',
+        { style: STYLES.notice, role: 'status' },
+        h('h2', { style: STYLES.heading }, t('setting_up')),
+        h('progress', { ...bar, 'aria-label': t('setting_up') }),
+        line(t(`step_${step}`)),
+        line(t('setup_meanwhile')),
+      )
+    }
+
+    function Notice({ t, trouble, cause, inSetup, command = 'jiyi' }) {
       if (trouble === 'starting') return h('div', { style: STYLES.notice }, line(t('starting')))
+      const typed = command.includes(' ') ? `"${command}"` : command
+      const remedy = `${typed} ${REMEDIES[trouble] ?? 'doctor'}`
       return h(
         'div',
         { style: STYLES.notice, role: 'alert' },
         h('h2', { style: STYLES.heading }, t('down')),
         line(t(`why_${trouble}`, { cause })),
         line(t('meanwhile')),
-        line(t('run')),
-        h(
-          'code',
-          { style: STYLES.command },
-          trouble === 'not_started' ? 'jiyi serve' : 'jiyi doctor',
-        ),
+        line(t(inSetup ? 'setup_again' : 'run')),
+        !inSetup && h('code', { style: STYLES.command }, remedy),
       )
     }
 
     function label(t) {
+      if (state.step) return t('setup_label', { percent: percentDone(state) })
       if (isDown(state)) return t('down')
       return state.awaiting > 0 ? t('awaiting', { count: state.awaiting }) : t('title')
     }

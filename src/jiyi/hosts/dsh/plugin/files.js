@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 
 /** The JSON object in a file, or undefined if there is none to be read. */
 export function readObject(path) {
@@ -9,6 +11,10 @@ export function readObject(path) {
   } catch {
     return undefined
   }
+}
+
+export function absolute(path) {
+  return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(path)
 }
 
 export function isObject(value) {

@@ -27,14 +27,21 @@ export async function apply(ctx, config) {
   const warn = (what, error) => report(ctx, what, error)
   try {
     const settings = loadSettings(await effectiveConfig(ctx, config, warn), process.env, warn)
-    start(ctx, assemble(ctx, settings, warn))
+    start(ctx, assemble(ctx, settings, await findRuntime(settings), warn))
   } catch (error) {
     warn('memory is off; run "jiyi doctor"', error)
   }
 }
 
-function assemble(ctx, settings, warn) {
-  const link = new Link(settings, warn)
+/** The Python that `jiyi install dsh` recorded. The npm package has none, and brings its own. */
+async function findRuntime({ python }) {
+  if (python) return { python, isReady: true }
+  const { PrivateRuntime } = await import('./setup/runtime.js')
+  return new PrivateRuntime()
+}
+
+function assemble(ctx, settings, runtime, warn) {
+  const link = new Link(settings, runtime, warn)
   const readSession = id => ctx.get('sessionQuery')?.readSession(id)
   const traceSession = id => ctx.get('sessionQuery')?.traceSession(id)
   const markers = new Markers(settings.home, warn)
@@ -45,7 +52,8 @@ function assemble(ctx, settings, warn) {
   const recaller = new Recaller({ link, outbox, receipts, tools, settings, warn })
   const withdrawal = new Withdrawal({ link, outbox, traceSession, warn })
   const lender = new ModelLender({ link, settings, warn })
-  return { link, outbox, caller, tools, receipts, recaller, withdrawal, lender, settings, warn }
+  const parts = { link, outbox, caller, tools, receipts, recaller, withdrawal, lender }
+  return { ...parts, runtime, settings, warn }
 }
 
 function start(ctx, shell) {

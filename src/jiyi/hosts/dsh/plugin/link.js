@@ -14,6 +14,7 @@ const LOCK_TAKEN = 'exit 3'
 
 export class Link {
   #settings
+  #runtime
   #warn
   #onConnect
   #connection
@@ -25,8 +26,9 @@ export class Link {
   #cold = true
   #closed = false
 
-  constructor(settings, warn) {
+  constructor(settings, runtime, warn) {
     this.#settings = settings
+    this.#runtime = runtime
     this.#warn = warn
   }
 
@@ -52,6 +54,7 @@ export class Link {
 
   close() {
     this.#closed = true
+    this.#runtime.close?.()
     this.#connection?.held.destroy()
   }
 
@@ -98,10 +101,16 @@ export class Link {
   }
 
   async #start() {
-    if (this.#closed) return
+    if (!this.#runtime.isReady) {
+      this.#stopExpecting() // it takes minutes, so no turn waits
+      await this.#runtime.prepare(this.#warn)
+    }
+    if (this.#closed || this.connected) return
     this.#expect()
     // One that is still starting is waited for again, so that stuck processes cannot pile up.
-    if (!this.#launch || this.#launch.ended) this.#launch = launchKernel(this.#settings)
+    if (!this.#launch || this.#launch.ended) {
+      this.#launch = launchKernel(this.#runtime.python, this.#settings.home)
+    }
     const launch = this.#launch
     const giveUpAt = performance.now() + START_TIMEOUT_MS
     while (!launch.ended && performance.now() < giveUpAt) {
@@ -141,7 +150,7 @@ export class Link {
     this.#connection = undefined
     if (this.#closed) return
     this.#warn('the kernel has stopped')
-    if (answered && this.#settings.autoStart) {
+    if (answered && this.#settings.autoStart && this.#runtime.isReady) {
       this.#cold = true
       this.#expect()
     }

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 
 import { readObject } from './files.js'
 import { relay } from './http.js'
+import { hasOutdatedKernel } from './launch.js'
 
 const ROOT = '/jiyi'
 const PASSED_ON = ['content-type', 'content-length', 'if-none-match']
@@ -26,12 +27,13 @@ export function servePanel(ctx, shell) {
   ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: ROOT, handler }))
 }
 
-async function answer({ link, settings }, request, response) {
+async function answer({ link, runtime, settings }, request, response) {
   // Parsed, so that no ".." can lead out of the panel's routes.
   const path = new URL(request.url, 'http://host').pathname.slice(ROOT.length)
   if (path === '/words') return sendJson(response, settings.words.panel)
   if (path === '/state') {
-    return sendJson(response, { ...(await state(link, settings)), settings: settings.forKernel })
+    const now = await state(link, runtime, settings)
+    return sendJson(response, { ...now, command: runtime.command, settings: settings.forKernel })
   }
   if (!path.startsWith('/panel/')) return response.writeHead(404).end()
   if (!link.connected) return response.writeHead(502).end()
@@ -41,8 +43,8 @@ async function answer({ link, settings }, request, response) {
 }
 
 /** For the sidebar: how much awaits the owner, or else why memory is not working. */
-async function state(link, settings) {
-  if (!link.connected) return whyNotConnected(link.failure, settings)
+async function state(link, runtime, settings) {
+  if (!link.connected) return duringSetup(runtime) ?? whyNotConnected(link.failure, settings)
   try {
     const { awaiting } = await link.post('/v1/pulse', {})
     return { awaiting }
@@ -54,7 +56,12 @@ async function state(link, settings) {
   }
 }
 
+function duringSetup({ progress }) {
+  return progress && { trouble: 'setting_up', ...progress, inSetup: true }
+}
+
 function whyNotConnected(failure, { autoStart, home }) {
+  if (hasOutdatedKernel(home)) return { trouble: 'old_kernel' }
   if (!autoStart) return { trouble: 'not_started' }
   if (!failure) return { trouble: 'starting' }
   if (failure === 'ENOENT') return { trouble: 'no_python' }

@@ -1,10 +1,9 @@
 // Strongest first: the environment, DSH's `config:`, settings.json, the defaults.
 
 import { existsSync, readFileSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 
-import { isObject, readObject } from './files.js'
+import { absolute, isObject, readObject } from './files.js'
 
 const ROW_ID = 'jiyi'
 const YES = ['true', 'yes', 'on', '1']
@@ -20,7 +19,7 @@ const OWN = {
 export function loadSettings(config, env, warn) {
   const wiring = installed('install.json')
   const { tools } = installed('tools.json') ?? { tools: [] }
-  const home = absolute(env.JIYI_HOME?.trim() || wiring.home)
+  const home = absolute(env.JIYI_HOME?.trim() || (wiring?.home ?? '~/.jiyi'))
   const saved = readObject(join(home, 'settings.json')) ?? {}
   const given = Object.entries(config).map(([key, value]) => [snakeCase(key), value])
   const configured = Object.fromEntries(given)
@@ -46,7 +45,7 @@ export function loadSettings(config, env, warn) {
   const others = given.filter(([key]) => !Object.hasOwn(OWN, key))
   return {
     home,
-    python: wiring.python,
+    python: wiring?.python,
     tools,
     words: installed('words.json'),
     deadlineMs: own('deadline_ms'),
@@ -78,13 +77,9 @@ async function profileRows(ctx) {
   return loadOptionalPatches('dsh', path)
 }
 
-/** A file that `jiyi install dsh` wrote beside this one. */
+/** A file written beside this one. The npm package has all but install.json. */
 function installed(name) {
   return readObject(new URL(name, import.meta.url))
-}
-
-function absolute(path) {
-  return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(path)
 }
 
 function snakeCase(key) {
