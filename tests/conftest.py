@@ -43,7 +43,7 @@ def _failed_if_skipped_in_ci(report):
 
 @pytest.fixture(autouse=True)
 def scratch_environment(monkeypatch, tmp_path):
-    """No test sees the developer's own memory, settings or DSH."""
+    """No test sees the developer's own memory, settings or agents."""
     for name in [name for name in os.environ if name.startswith("JIYI_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("JIYI_HOME", str(tmp_path / "记忆 home"))
@@ -51,6 +51,8 @@ def scratch_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("JIYI_ENCODER", "none")
     monkeypatch.setenv("JIYI_LANGUAGE", "en")
     monkeypatch.setenv("DSH_HOME", str(tmp_path / "dsh"))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
 
 
 def downloaded(choice):
