@@ -1,0 +1,69 @@
+"""Which conversation a request comes from. Only the client says so, never the model."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jiyi.hosts.hooks.outbox import Marker, Outbox
+from jiyi.hosts.hooks.state import Session, calls
+from jiyi.hosts.hooks.transcripts.turns import Turn
+from jiyi.kernel.client import Kernel
+
+#: A host writes its transcript a moment after the model has answered.
+_TRANSCRIPT_SECONDS = 2
+_POLL_SECONDS = 0.03
+
+
+@dataclass(frozen=True)
+class Caller:
+    session: str
+    folder: str
+    #: As its hooks know it. None for a subagent, which has not heard the user.
+    followed: Session | None = None
+
+    def introduce(self, home: Path, kernel: Kernel) -> dict[str, Any]:
+        """The kernel's `agent`, once the kernel has the messages that a quote may come from."""
+        agent = {"session": self.session, "workspace": self.folder, "said": []}
+        outbox = Outbox(home)
+        marker = self.followed and outbox.mark(self.followed)
+        if not (self.followed and marker):
+            return agent
+        outbox.catch_up(kernel, [each for each in outbox.markers() if each.began < marker.began])
+        turn = _once_written(marker) if self.followed.turn else marker.turn()
+        outbox.deliver(kernel, marker, turn)
+        return agent | {"said": [each["ref"] for each in turn.said], "seen": self.followed.seen}
+
+
+class Callers:
+    def __init__(self, home: Path, folder: str) -> None:
+        self._home = home
+        #: Without hooks, all that is known is this connection and where it was opened.
+        self._latest = Caller(f"mcp-{secrets.token_hex(8)}", folder)
+
+    def of(self, meta: Mapping[str, Any]) -> Caller:
+        """A request that names no conversation counts as the last one's, but can quote nothing."""
+        session_id, is_subagent = self._named_by(meta)
+        if not session_id:
+            return self._latest
+        session = Session.load(self._home, session_id)
+        self._latest = Caller(session_id, session.folder if session else self._latest.folder)
+        return Caller(session_id, self._latest.folder, None if is_subagent else session)
+
+    def _named_by(self, meta: Mapping[str, Any]) -> tuple[str | None, bool]:
+        if isinstance(turn := meta.get("x-codex-turn-metadata"), dict):
+            session_id = turn.get("session_id")
+            return session_id, turn.get("thread_id", session_id) != session_id
+        call_id, notes = str(meta.get("claudecode/toolUseId")), calls(self._home)
+        note = notes.get(call_id) or {}
+        notes.discard(call_id)
+        return note.get("session"), note.get("subagent", False)
+
+
+def _once_written(marker: Marker) -> Turn:
+    give_up = time.monotonic() + _TRANSCRIPT_SECONDS
+    while not (turn := marker.turn()).until and time.monotonic() < give_up:
+        time.sleep(_POLL_SECONDS)
+    return turn
