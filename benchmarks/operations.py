@@ -173,6 +173,7 @@ def time_everything(clock: Clock, workload: Workload, exports: Path, rounds: int
         question = workload.turns[-number]
         fact = _converse(clock, number, question)
         _use_tools(clock, number, question, fact, exports)
+        _reflect(clock, number, question, fact)
         _review(clock, number)
         _inspect(clock, fact)
         _arrange(clock, number)
@@ -216,6 +217,20 @@ def _use_tools(clock: Clock, number: int, question: str, fact: str, exports: Pat
     notes = "".join(f"- Shelf {10 * number + line + 100} holds spare parts\n" for line in range(3))
     (exports / "notes.md").write_text(notes, encoding="utf-8")
     clock.tool("memory_import, 3 lines", path="notes.md")
+
+
+def _reflect(clock: Clock, number: int, question: str, fact: str) -> None:
+    reply = {"text": f"The cause is a missing index in table {number}.", "role": "assistant"}
+    clock.untimed("turn", text=question, **_AGENT)
+    clock.call("ingest, with a digest", messages=[reply | _AGENT | {"ending": {}}])
+    clock.tool("memory_distill")
+    clock.call("distillation")
+    linked = [fact, clock.untimed("facts")["facts"][0]["id"]]
+    clock.tool("memory_dream", guess=f"Crate {number} may be a gift", basis="timing", ids=linked)
+    clock.call("dreams")
+    clock.tool("memory_quiz", mode="pick")
+    clock.call("quiz_status")
+    clock.call("feed, with no feeds")
 
 
 def _review(clock: Clock, number: int) -> None:
