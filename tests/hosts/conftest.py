@@ -1,6 +1,7 @@
 import pytest
 
 from jiyi.hosts import claude_code, codex
+from jiyi.settings import save_settings
 from tests.dsh.conftest import user_home
 from tests.dsh.model import FakeModel
 from tests.dsh.rig import Rig
@@ -63,6 +64,8 @@ def real_claude(rig):
 
 @pytest.fixture
 def real_codex(rig):
+    # Codex withholds the environment from its servers, and the kernel must download nothing.
+    save_settings(rig.home, {"encoder": "none"})
     with Codex(rig) as host:
         codex.install(rig.home)
         yield host

@@ -96,6 +96,19 @@ def test_a_huge_paste_is_kept_in_part(served):
     assert len(stored(served, session=chat.id)) == 2
 
 
+def test_a_large_recall_is_held_within_claude_codes_limit(served):
+    notes = [f"Gateway runbook step {n}: " + f"drain pool {n} and wait. " * 12 for n in range(50)]
+    where = {"workspace": str(served.workspace)}
+    served.ask("ingest", messages=[{"text": x, "session": x[:24], **where} for x in notes])
+    question = "What are the gateway runbook steps to drain a pool?"
+    save_settings(served.home, {"recall_chars": 20_000, "recall_items": 50})
+    try:
+        assert len(served.ask("recall", text=question, **where)["recall"]["text"]) > 5000
+        assert 1400 < len(Chat(served).say(question)) < 5000
+    finally:
+        save_settings(served.home, {"recall_chars": None, "recall_items": None})
+
+
 def test_sealed_and_off_folders_hold(served):
     sealed, off = served.folder("客户东"), served.folder("客户西")
     served.ask("set_workspace", workspace=str(sealed), mode="sealed")
@@ -112,6 +125,16 @@ def test_sealed_and_off_folders_hold(served):
     served.ask("set_workspace", workspace=str(off), mode="open")
     Chat(served).say("Hello")
     assert stored(served, session=chat.id) == []
+
+
+def test_an_unfinished_turn_does_not_take_in_what_is_said_after_a_resume(served):
+    sealed, chat = served.folder("resumed"), Chat(served)
+    served.ask("set_workspace", workspace=str(sealed), mode="sealed")
+    chat.prompt("Start the audit")
+    chat.hook("SessionStart", source="resume", cwd=str(sealed))
+    chat.say("The auditor is Halcyon Partners")
+    assert stored(served, session=chat.id)[0] == "Start the audit"
+    assert "Halcyon" not in Chat(served).say("Who is the auditor?")
 
 
 def test_a_subagent_gets_the_projects_rules_and_nothing_else(served):
@@ -167,6 +190,6 @@ def test_codex_rollouts_of_the_other_history_mode_are_read(tmp_path):
     at = time.strftime("%Y-%m-%dT%H:%M:%SZ")
     entries = [json.dumps({"timestamp": at, "type": x, "payload": y}) for x, y in lines]
     (tmp_path / "rollout").write_text("\n".join([*entries, '{"timest']), encoding="utf-8")
-    (turn,) = turns_in("codex", tmp_path / "rollout", 0, 0)
+    (turn,) = turns_in("codex", tmp_path / "rollout")
     assert [each["text"] for each in (*turn.said, turn.reply)] == ["Fix", "Fixed."]
     assert (turn.is_over, turn.files) == (True, ["src/auth.py"])

@@ -78,7 +78,9 @@ def test_a_file_that_cannot_be_edited_safely_is_refused(tmp_path, home, name, co
 
 @pytest.mark.parametrize("host", [claude_code, codex])
 def test_a_moved_interpreter_or_data_folder_is_noticed_and_mended(home, host, monkeypatch):
+    assert host.wired_home() is None
     host.install(home)
+    assert host.wired_home() == home
     assert len(host.problems(home / "other")) == 2
     monkeypatch.setattr(sys, "executable", str(home / "it's 新" / "python"))
     assert all("jiyi install" in each for each in host.problems(home))

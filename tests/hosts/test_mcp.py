@@ -95,13 +95,18 @@ async def test_the_client_and_never_the_model_says_who_calls(served):
         quoted = {"text": words, "quote": words}
         assert "awaits" in await use(client, "memory_remember", chat.call(agent_id="a"), **quoted)
         assert "Remembered" in await use(client, "memory_remember", chat.call(), **quoted)
+        async with client.listen(tools_list_changed=True) as changes:
+            save_settings(served.home, {"feed": False})
+            with anyio.fail_after(30):
+                await anext(aiter(changes))
+        assert "memory_feed" not in await names(client)
         inside = Chat(served, sealed)
         inside.prompt("Look it up")
         assert "Osprey" in await use(client, "memory_search", inside.call(), query="merger")
 
 
-@pytest.mark.parametrize("mode", ["legacy", "auto"])
-async def test_only_the_owners_yes_approves(served, mode):
+@pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
+async def test_only_the_owners_yes_approves(served, mode, version):
     elsewhere = str(served.folder(f"elsewhere {mode}"))
     served.ask("remember", text=f"The {mode} vault is in bay 19", workspace=elsewhere)
     answers = [("decline", None), ("accept", {}), ("accept", {"agree": False})]
@@ -114,6 +119,7 @@ async def test_only_the_owners_yes_approves(served, mode):
     chat = Chat(served)
     chat.say(f"The {mode} standup is at nine")
     async with connected(served, mode=mode, elicitation_callback=owner) as client:
+        assert client.protocol_version == version
         wide = {"query": f"{mode} vault", "everywhere": True}
         found = ["bay 19" in await use(client, "memory_search", **wide) for _ in range(4)]
         assert found == [False, False, False, True]

@@ -54,3 +54,4 @@ install = _INSTALLER.install
 uninstall = _INSTALLER.uninstall
 is_installed = _INSTALLER.is_installed
 problems = _INSTALLER.problems
+wired_home = _INSTALLER.wired_home

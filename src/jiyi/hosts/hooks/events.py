@@ -34,6 +34,7 @@ class _Hook:
             session.turn, session.began = None, 0
         if source in ("fork", "resume"):
             session.since = time.time()
+            self._outbox.close(session.id)
         session.save(self._home)
         if source == "compact":
             return self._noted(giving.profile(self._link, session))

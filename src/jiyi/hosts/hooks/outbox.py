@@ -17,6 +17,9 @@ from jiyi.hosts.hooks.transcripts import size_of, turns_in
 from jiyi.hosts.hooks.transcripts.turns import Json, Turn
 from jiyi.kernel.client import Kernel
 
+#: What a transcript raises that cannot be opened, or has a shape that is not known here.
+UNREADABLE = (OSError, LookupError, TypeError, AttributeError, InvalidInputError)
+
 #: A turn whose transcript is silent for so long was abandoned. Its Stop would mark it again.
 _ABANDONED_SECONDS = 3600
 #: A little over what the kernel keeps, so that it marks the message as partial.
@@ -36,6 +39,8 @@ class Marker:
     since: float
     offset: int
     began: float
+    #: When the conversation was opened again, perhaps in another folder.
+    closed: float | None = None
     #: Refs. What the kernel has turned away, as in a folder that is off, is not offered again.
     sent: list[str] = field(default_factory=list)
 
@@ -53,8 +58,10 @@ class Marker:
 
     def turn(self) -> Turn:
         """As far as it is written. The end of the turn before may have been written late."""
-        turns = turns_in(self.host, Path(self.transcript), self.offset, self.since)
-        return next((each for each in turns if each.until >= self.began), Turn())
+        turns = turns_in(self.host, Path(self.transcript), self.offset, self.since, self.closed)
+        turn = next((each for each in turns if each.until >= self.began), Turn())
+        turn.is_over |= self.closed is not None
+        return turn
 
 
 class Outbox:
@@ -66,6 +73,11 @@ class Outbox:
         if marker and not self._shelf.get(marker.key):
             self._shelf.put(marker.key, asdict(marker))
         return marker
+
+    def close(self, session: str) -> None:
+        """Nothing that is written from now on belongs to the turns that are marked."""
+        for marker in self.markers(session):
+            self._shelf.put(marker.key, asdict(marker) | {"closed": marker.closed or time.time()})
 
     def markers(self, session: str | None = None) -> list[Marker]:
         """One conversation's or all, oldest first."""
@@ -80,14 +92,14 @@ class Outbox:
             kernel.call("ingest", {"messages": fresh[start : start + _BATCH]})
         if turn.is_over or _is_abandoned(marker):
             self._shelf.discard(marker.key)
-        elif fresh:
+        elif fresh and (latest := self._shelf.get(marker.key)):
             refs = [*sent, *(each["ref"] for each in fresh)]
-            self._shelf.put(marker.key, asdict(marker) | {"sent": refs})
+            self._shelf.put(marker.key, latest | {"sent": refs})
 
     def catch_up(self, kernel: Kernel, markers: list[Marker]) -> None:
         for marker in markers:
             # A transcript that cannot be read must not hold up the others.
-            with suppress(OSError, LookupError, TypeError, AttributeError, InvalidInputError):
+            with suppress(*UNREADABLE):
                 self.deliver(kernel, marker, marker.turn())
 
     def _readable(self) -> Iterator[Marker]:

@@ -1,13 +1,15 @@
 """Which conversation a request comes from. Only the client says so, never the model."""
 
 import secrets
+import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from jiyi.hosts.hooks.outbox import Marker, Outbox
+from jiyi.hosts.hooks.outbox import UNREADABLE, Marker, Outbox
 from jiyi.hosts.hooks.state import Session, calls
 from jiyi.hosts.hooks.transcripts.turns import Turn
 from jiyi.kernel.client import Kernel
@@ -15,6 +17,8 @@ from jiyi.kernel.client import Kernel
 #: A host writes its transcript a moment after the model has answered.
 _TRANSCRIPT_SECONDS = 2
 _POLL_SECONDS = 0.03
+#: A model makes several calls at once, and they would all write the same marker.
+_DELIVERING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -27,14 +31,12 @@ class Caller:
     def introduce(self, home: Path, kernel: Kernel) -> dict[str, Any]:
         """The kernel's `agent`, once the kernel has the messages that a quote may come from."""
         agent = {"session": self.session, "workspace": self.folder, "said": []}
-        outbox = Outbox(home)
-        marker = self.followed and outbox.mark(self.followed)
-        if not (self.followed and marker):
-            return agent
-        outbox.catch_up(kernel, [each for each in outbox.markers() if each.began < marker.began])
-        turn = _once_written(marker) if self.followed.turn else marker.turn()
-        outbox.deliver(kernel, marker, turn)
-        return agent | {"said": [each["ref"] for each in turn.said], "seen": self.followed.seen}
+        if self.followed:
+            # If the transcript cannot be read, the call goes on with nothing to quote.
+            with _DELIVERING, suppress(*UNREADABLE):
+                said = _deliver_turn(Outbox(home), kernel, self.followed)
+                return agent | {"said": said, "seen": self.followed.seen}
+        return agent
 
 
 class Callers:
@@ -60,6 +62,17 @@ class Callers:
         note = notes.get(call_id) or {}
         notes.discard(call_id)
         return note.get("session"), note.get("subagent", False)
+
+
+def _deliver_turn(outbox: Outbox, kernel: Kernel, session: Session) -> list[str]:
+    """Returns the refs of the user's messages in the turn under way."""
+    marker = outbox.mark(session)
+    if marker is None:
+        return []
+    outbox.catch_up(kernel, [each for each in outbox.markers() if each.began < marker.began])
+    turn = _once_written(marker) if session.turn else marker.turn()
+    outbox.deliver(kernel, marker, turn)
+    return [each["ref"] for each in turn.said]
 
 
 def _once_written(marker: Marker) -> Turn:

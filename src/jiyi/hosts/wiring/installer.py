@@ -10,7 +10,7 @@ from jiyi.errors import HostError
 from jiyi.hosts.wiring.files import ConfigFile
 from jiyi.hosts.wiring.hook_table import MODULE, Json, set_hooks
 from jiyi.locales import say
-from jiyi.paths import as_typed
+from jiyi.paths import as_typed, local_path
 
 SERVER = "jiyi"
 BLANK_JSON = "{}\n"
@@ -77,6 +77,15 @@ class Installer(ABC):
             return [*told, *self.obstacles()]
         except HostError as error:
             return [str(error)]
+
+    def wired_home(self) -> Path | None:
+        """The data folder that the host uses, if its configuration still says."""
+        try:
+            server = self._server(self.servers_file())
+        except HostError:
+            return None
+        home = server.get("env", {}).get("JIYI_HOME") if _is_ours(server) else None
+        return local_path(home) if isinstance(home, str) and home else None
 
     def _wired(self, jiyi_home: Path) -> list[ConfigFile]:
         # Not resolved: behind a virtual environment's link is a Python that lacks Jiyi.

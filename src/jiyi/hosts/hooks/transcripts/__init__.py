@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from jiyi.hosts.hooks.transcripts import claude_code, codex
@@ -14,9 +15,12 @@ _READERS: dict[str, Callable[[Iterable[Json]], Iterator[Turn]]] = {
 }
 
 
-def turns_in(host: str, path: Path, offset: int, since: float) -> Iterator[Turn]:
-    """The turns after `offset` bytes. Entries from before `since` are another session's."""
-    return _READERS[host](_entries(path, offset, since))
+def turns_in(
+    host: str, path: Path, offset: int = 0, since: float = 0, until: float | None = None
+) -> Iterator[Turn]:
+    """The turns after `offset` bytes, as far as they were written between two times."""
+    entries = _entries(path, offset, since)
+    return _READERS[host](takewhile(lambda x: not until or time_of(x).timestamp() < until, entries))
 
 
 def size_of(path: Path) -> int:
