@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -114,6 +115,15 @@ def test_the_owner_can_import_a_models_export(memory, tmp_path):
     with Memory(tmp_path / "other") as other:
         other.import_file(str(path))
         assert sorted(texts(other.facts().facts)) == exported
+
+
+def test_a_repeated_request_writes_no_second_export(memory, tmp_path):
+    agent = agent_in(tmp_path)
+    memory.turn("I live in Leeds")
+    first, again = (memory.export_for(agent=agent, request_id="1") for _ in range(2))
+    assert (again, again.records) == (first, 1)
+    assert [*Path(first.path).parent.iterdir()] == [Path(first.path)]
+    assert memory.export_for(agent=agent, request_id="2").path != first.path
 
 
 def test_a_models_import_only_proposes(memory, tmp_path):

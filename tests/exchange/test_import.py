@@ -280,7 +280,8 @@ def test_turns_and_forgetting_go_on_until_it_stores(memory, other, home, file, m
 
     monkeypatch.setattr(jobs.Job, "advance", meanwhile)
     memory.import_file(path, job="mine")
-    assert [(x.stage, x.done, x.total) for x in seen] == [("checking", 2, 2), ("storing", 1, 1)]
+    stages = [("reading", 2, None), ("checking", 2, 2), ("storing", 1, 1)]
+    assert [(x.stage, x.done, x.total) for x in seen] == stages
     assert memory.progress("mine").stage == "idle"
     assert texts(memory.facts().facts) == ["I live in Oslo"]
     assert files_holding(home, "K-417") == []
@@ -327,7 +328,7 @@ def test_what_a_model_built_passes_through_and_goes_with_its_source(memory, file
     source = lines[-1]["id"]
     built = {"type": "record", "id": "a" * 16, "kind": kind, "at": day(2).isoformat()}
     built |= {"role": "assistant", "detail": {"sources": [source]}, "cites": [[source, 0, 14]]}
-    lines.append(built | {"text": "Settled in Norway"})
+    lines.append(built | {"order": 2, "text": "Settled in Norway"})
     assert memory.import_file(save(file, [*lines, end])).added == {kind: 1}
     memory.export(str(file))
     assert lines_of(file)[1:-1] == lines[1:]

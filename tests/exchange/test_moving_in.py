@@ -31,7 +31,7 @@ def own_home(tmp_path, monkeypatch):
 def messages_in(memory, tmp_path):
     memory.export(str(tmp_path / "all.jsonl"))
     records = [x for x in lines_of(tmp_path / "all.jsonl") if x.get("kind") == "message"]
-    return sorted(records, key=lambda record: record["id"])
+    return sorted((x | {"order": 0} for x in records), key=lambda record: record["id"])
 
 
 def test_dshs_logs_give_exactly_what_the_shell_stored(rig, memory, tmp_path):  # noqa: F811

@@ -236,3 +236,53 @@ def test_a_row_of_data_is_not_taken_for_the_header(memory, tmp_path):
 def test_json_is_read_by_its_content_rather_than_its_suffix(memory, tmp_path, name, content):
     memory.import_file(save(tmp_path / name, content))
     assert stored(memory) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("买牛奶", "gbk"),
+        ("# 备忘\n- 周五开会讨论预算", "gbk"),
+        ("# 备忘\n\n周五开会", "gbk"),
+        ("# an English heading\n" * 2000 + "我喜欢喝茶", "gbk"),
+        ("我對花生過敏，住在台北。", "big5"),
+        ("José’s flat costs £5", "cp1252"),
+        ("I live in Leeds", "utf-16-le"),
+        ("\x1b[1m我喜欢喝茶\x1b[0m", "utf-8"),
+    ],
+    ids=lambda value: ascii(value[-9:]),
+)
+def test_a_few_words_are_enough_to_tell_the_encoding(memory, tmp_path, text, encoding):
+    memory.import_file(save(tmp_path / "memo.md", text, encoding))
+    assert stored(memory) == [text.splitlines()[-1].removeprefix("- ")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("one column.csv", "text\nTea, green\n"),
+        ("wide commas.csv", "日期，内容\n2024-06-12，Tea, green\n"),
+        ("strings.json", ["Tea, green"]),
+        ("blocks.json", [{"content": [{"type": "image"}, {"type": "text", "text": "Tea, green"}]}]),
+        ("rule.md", "Tea, green\n|---|:-:|:-:|\n"),
+    ],
+)
+def test_homely_shapes_are_read(memory, tmp_path, name, content):
+    memory.import_file(save(tmp_path / name, content))
+    assert stored(memory) == ["Tea, green"]
+
+
+def test_a_table_with_the_newest_row_first_keeps_a_reply_off_the_record(memory, tmp_path):
+    table = """time,role,text
+2024-06-12 09:02,assistant,Good luck with the job hunt
+2024-06-12 09:01,user,Off the record: I am looking for a job
+2024-06-12 08:01,assistant,Hello to you
+2024-06-12 08:00,user,Hello
+"""
+    memory.import_file(save(tmp_path / "chat.csv", table))
+    assert sorted(stored(memory)) == ["Hello", "Hello to you"]
+
+
+def test_a_zone_that_has_only_a_name_is_named_as_the_cause():
+    with pytest.raises(UnusableError, match="time zone CST"):
+        read_time("2024-06-12 10:00 CST")

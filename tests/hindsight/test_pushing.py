@@ -208,3 +208,25 @@ def test_a_push_takes_back_what_was_forgotten_while_the_bank_had_another_address
     bridged.forget([said.id])
     bridged.connect_hindsight(server.url.replace("127.0.0.1", "localhost"), "b")
     assert (bridged.push_hindsight().withdrawn, server.texts()) == (1, [])
+
+
+def test_what_a_replacing_import_drops_is_taken_back(bridged, server, home, tmp_path):
+    bridged.turn("I live in Leeds")
+    path = bridged.export(str(tmp_path / "memory.jsonl")).path
+    bridged.turn("I love kayaks")
+    bridged.push_hindsight(messages=True)
+    with Memory(home, background=False) as command:
+        command.import_file(path, replace=True)
+    eventually(lambda: set(server.texts()) == {"I live in Leeds"})
+
+
+def test_what_a_replacing_import_rewords_is_taken_back_and_sent_anew(bridged, server, tmp_path):
+    bridged.turn("I live in Leeds")
+    bridged.push_hindsight(messages=True)
+    file = tmp_path / "memory.jsonl"
+    bridged.export(str(file))
+    file.write_bytes(file.read_bytes().replace(b"Leeds", b"Oslo"))
+    bridged.import_file(str(file), replace=True)
+    bridged.push_hindsight(messages=True)
+    assert server.texts() == ["I live in Oslo"] * 2
+    assert bridged.hindsight().connected.to_withdraw == 0

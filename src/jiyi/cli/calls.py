@@ -1,13 +1,15 @@
 """Run an operation in the kernel if one is up, and otherwise in this process."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
+from jiyi.errors import JiyiError
 from jiyi.paths import as_typed, default_home, local_path
 
 Reply = dict[str, Any]
@@ -16,6 +18,8 @@ Call = Callable[..., Reply]
 #: Marks a client's own name for a workspace, which would otherwise be read as a folder.
 KEY_PREFIX = "key:"
 _NEED_ENCODER = {"turn", "remember", "status"}
+#: Between two collections of garbage. With Python's 700, they take an eighth of a large import.
+_BULK_ALLOCATIONS = 50_000
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON.")
 user_option = click.option("--user", help="Whose memory.  [default: the owner's]")
@@ -55,12 +59,15 @@ def call(operation: str, /, **arguments: Any) -> Reply:
 
 
 @contextmanager
-def connected(*, with_encoder: bool = False) -> Iterator[Call]:
-    """A `call` for a command that makes several, so that the store is opened only once."""
+def connected(*, with_encoder: bool = False, is_bulk: bool = False) -> Iterator[Call]:
+    """A `call` for a command that makes several, so that the store is opened only once.
+
+    Bulk work stays in this process, to take no time from turns, and the kernel is told afterwards.
+    """
     from jiyi.kernel.client import find_kernel
 
-    if kernel := find_kernel(default_home()):
-        yield lambda operation, /, **arguments: kernel.call(operation, _given(arguments))
+    if running := None if is_bulk else find_kernel(default_home()):
+        yield lambda operation, /, **arguments: running.call(operation, _given(arguments))
         return
 
     from jiyi.memory import Memory
@@ -71,9 +78,14 @@ def connected(*, with_encoder: bool = False) -> Iterator[Call]:
         reply: Reply = OPERATIONS[operation].reply.dump_python(result, mode="json")
         return reply
 
+    if is_bulk:
+        gc.set_threshold(_BULK_ALLOCATIONS)
     settings: dict[str, Any] = {} if with_encoder else {"encoder": "none"}
     with Memory(background=False, **settings) as memory:
         yield run
+    with suppress(JiyiError):  # it would find the new work at its next start in any case
+        if is_bulk and (kernel := find_kernel(default_home())):
+            kernel.call("health", {})
 
 
 def show(reply: Reply, as_json: bool, for_people: Callable[[Reply], None]) -> None:

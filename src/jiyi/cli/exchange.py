@@ -3,8 +3,7 @@
 import secrets
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, get_args
 
 import click
@@ -14,7 +13,6 @@ from jiyi.cli.calls import Call, Reply, json_option, show, user_option
 from jiyi.cli.printing import plain
 from jiyi.errors import JiyiError
 from jiyi.locales import say
-from jiyi.paths import default_home
 from jiyi.results.exchange import ExportFormat, ImportFormat
 
 _POLL_SECONDS = 0.1
@@ -74,7 +72,7 @@ def import_(as_json: bool, yes: bool, **arguments: Any) -> None:
 
     PATH is a file or a folder. Importing it again adds nothing.
     """
-    with in_this_process() as call:
+    with calls.connected(is_bulk=True) as call:
         if arguments["replace"] and asking.has_terminal() and not (yes or arguments["dry_run"]):
             preview = with_bar(call, "import_file", **arguments | {"dry_run": True})
             if not asking.agrees(say("exchange.ask_replace"), preview, print_report):
@@ -90,28 +88,6 @@ def print_report(reply: Reply) -> None:
     lines += [say(f"exchange.{name}", count=reply[name]) for name in _COUNTS if reply[name]]
     for line in [*lines, *reply["notes"]]:
         click.echo(f"  {plain(line)}")
-
-
-@contextmanager
-def in_this_process() -> Iterator[Call]:
-    """A `call` whose work takes no time from a running kernel, which is told afterwards."""
-    from jiyi.kernel.client import find_kernel
-    from jiyi.memory import Memory
-    from jiyi.operations.registry import OPERATIONS
-
-    with Memory(background=False, encoder="none") as memory:
-
-        def call(name: str, /, **arguments: Any) -> Reply:
-            operation = OPERATIONS[name]
-            reply: Reply = operation.reply.dump_python(
-                operation.run(memory, arguments), mode="json"
-            )
-            return reply
-
-        yield call
-    with suppress(JiyiError):  # it would find the new work at its next start in any case
-        if kernel := find_kernel(default_home()):
-            kernel.call("health", {})
 
 
 def with_bar(call: Call, operation: str, /, **arguments: Any) -> Reply:

@@ -5,8 +5,8 @@ from typing import Any, get_args
 import click
 
 from jiyi.cli import asking, exchange
-from jiyi.cli.calls import Reply, json_option, show, user_option
-from jiyi.cli.exchange import in_this_process, print_report, with_bar
+from jiyi.cli.calls import Reply, connected, json_option, show, user_option
+from jiyi.cli.exchange import print_report, with_bar
 from jiyi.errors import JiyiError
 from jiyi.locales import say
 from jiyi.results.exchange import PredecessorName
@@ -28,7 +28,7 @@ def migrate(name: str | None, undo: bool, as_json: bool, **arguments: Any) -> No
     """
     if undo and (name is None or arguments["dry_run"]):
         raise click.UsageError("--undo needs a plugin's name, and has no dry run.")
-    with in_this_process() as call:
+    with connected(is_bulk=True) as call:
         if name is None:
             show(call("predecessors"), as_json, _print_found)
         elif undo:
@@ -75,7 +75,7 @@ def _if_agreed(question: str, operation: str, **arguments: Any) -> None:
     if not click.confirm(question, default=True):
         return
     try:
-        with in_this_process() as call:
+        with connected(is_bulk=True) as call:
             reply = with_bar(call, operation, **arguments)
     except JiyiError as error:
         click.secho(str(error), fg="yellow", err=True)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from jiyi.cli import asking
-from jiyi.cli.exchange import in_this_process, with_bar
+from jiyi.cli.calls import connected
+from jiyi.cli.exchange import with_bar
 from jiyi.cli.hosts import TITLES, host_named
 from jiyi.cli.migration import remind_of_switches
 from jiyi.errors import HostError, InvalidInputError, KernelError
@@ -93,7 +94,7 @@ def _offer_export() -> None:
     if not asking.has_terminal():
         click.echo(say("install.how_to_export"))
     elif click.confirm(say("install.ask_export"), default=True):
-        with in_this_process() as call:
+        with connected(is_bulk=True) as call:
             click.echo(say("exchange.exported", **with_bar(call, "export")))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from jiyi.arguments import Folder, Moment, Name, Tag, Text
+from jiyi.capture.secrets import redact
 from jiyi.store.decisions import DecisionKind
 from jiyi.store.messages import RecordKind, Role
 
@@ -25,7 +26,12 @@ class Cite(NamedTuple):
     end: Place
 
 
-class Record(BaseModel):
+class Ordered(BaseModel):
+    #: They are stored in this order, whatever that of the file. Those without one come last.
+    order: int = 2**63
+
+
+class Record(Ordered):
     type: Literal["record"] = "record"
     #: Where a source has none, it is made of the record itself.
     id: Id | None = None
@@ -60,7 +66,7 @@ class Tombstone(BaseModel):
     off_record_in: Name | None = None
 
 
-class Ruling(BaseModel):
+class Ruling(Ordered):
     type: Literal["decision"] = "decision"
     kind: DecisionKind
     subject: Folder
@@ -81,3 +87,7 @@ Item = Record | Tombstone | Ruling | Usage
 def holder_of(key: str) -> str:
     """The id of a fact or a question begins with that of its record."""
     return key.partition(".")[0]
+
+
+def masked(label: str) -> str:
+    return redact(label, session="", known=frozenset()).text

@@ -60,14 +60,22 @@ def going_along(
     copy: Connection, mind: Mind, doomed: Collection[str], erased: Sequence[Message]
 ) -> list[Message]:
     """What goes with the copy's `doomed` records, or repeats those that the store has `erased`."""
-    first = (copy.scalar(select(func.max(_ROW.serial))) or 0) + 1
+    return footprint_of(copy, mind, [*doomed, *echoes_of(copy, mind, erased)]).records
+
+
+def echoes_of(
+    connection: Connection, mind: Mind, erased: Sequence[Message], *, with_twins: bool = True
+) -> list[str]:
+    """Ids of the records that repeat `erased` ones. Give it a `mind` that is thrown away after."""
+    first = (connection.scalar(select(func.max(_ROW.serial))) or 0) + 1
     guests = [record._replace(serial=serial) for serial, record in enumerate(erased, first)]
     if guests:
         mind.add_records([(record, analyse(record)) for record in guests])
-    echoes = Echoes(copy, mind, mind.index.serial[: mind.index.size] >= first)
+    are_guests = mind.index.serial[: mind.index.size] >= first
+    echoes = Echoes(connection, mind, are_guests, with_twins=with_twins)
     retold = [echo.id for record in guests for echo in echoes.of(record)]
     mind.erase([record.serial for record in guests])
-    return footprint_of(copy, mind, [*doomed, *retold]).records
+    return retold
 
 
 @contextmanager

@@ -101,13 +101,20 @@ class ExchangeOperations(Core):
         return jobs.progress_of(job)
 
     @operation
-    def export_for(self, *, agent: Agent, user: Name = OWNER) -> Exported:
+    def export_for(
+        self, *, agent: Agent, user: Name = OWNER, request_id: Name | None = None
+    ) -> Exported:
         """Write the facts that reach a model to a new file in the exports folder."""
-        with self._looking(user, agent) as caller:
+        new = places.new_export(self.home, self.settings, ".jsonl")
+
+        def write(caller: Caller) -> list[str]:
             facts = [each for each in lines.fact_lines(caller.viewpoint) if "sealed" not in each]
-        file = places.outside(self.home, places.new_export(self.home, self.settings, ".jsonl"))
-        writing.write_file(file, "jsonl", lines.framed(lines.header(excerpt=True), facts))
-        return Exported(as_typed(str(file)), len(facts))
+            whole = lines.framed(lines.header(excerpt=True), facts)
+            writing.write_file(places.outside(self.home, new), "jsonl", whole)
+            return [new.name, str(len(facts))]
+
+        name, count = self._commit(user, ("export_for", request_id), write, agent)
+        return Exported(as_typed(str(places.outside(self.home, new.with_name(name)))), int(count))
 
     @operation
     def propose_file(

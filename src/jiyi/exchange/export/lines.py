@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Any
 
 from sqlalchemy import Connection
@@ -58,6 +59,13 @@ class Contents:
         return len(self._ids)
 
     def lines(self, job: Job) -> Iterator[Line]:
+        """Those whose order matters are numbered, so that the file may be sorted."""
+        numbers = count(1)
+        for line in self._lines(job):
+            is_ordered = line["type"] in ("record", "decision")
+            yield {"type": line["type"], "order": next(numbers), **line} if is_ordered else line
+
+    def _lines(self, job: Job) -> Iterator[Line]:
         connection, user = self._connection, self._user
         job.begin("writing", exchange.count_live(connection, user))
         self._ids = self._chosen_ids()
@@ -72,12 +80,8 @@ class Contents:
                 yield {"type": "decision", **decision._asdict(), "at": _time(decision.at)}
         for record, use in exchange.all_uses(connection, user).items():
             if holder_of(record) in held:
-                yield {
-                    "type": "use",
-                    "record": record,
-                    "times": use.times,
-                    "at": _time(use.last_at),
-                }
+                at = _time(use.last_at)
+                yield {"type": "use", "record": record, "times": use.times, "at": at}
 
     def _chosen_ids(self) -> dict[int, str]:
         """Known beforehand, because a record may cite one that arrived after it."""

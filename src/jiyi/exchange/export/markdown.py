@@ -22,6 +22,8 @@ def write(file: TextIO, lines: Iterable[Line]) -> None:
             section = line["type"]
             title = say("exchange.facts_title" if section == "fact" else "exchange.records_title")
             file.write(f"\n# {title}\n\n")
+            if section == "fact":
+                file.write(f"{say('exchange.facts_are_derived')}\n\n")
         data = json.dumps(line, ensure_ascii=False).replace(">", r"\u003e")
         file.write(f"{OPENING}{data}{_CLOSING}\n")
         if text is not None:

@@ -30,3 +30,7 @@ class Unit(Named):
     mentioned_at: str | None = None
     date: str | None = None
     state: str | None = None
+
+
+def record_of(document_id: str) -> str:
+    return [*document_id.split(":"), ""][1]

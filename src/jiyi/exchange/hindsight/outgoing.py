@@ -7,7 +7,7 @@ import numpy as np
 
 from jiyi.context.describe import author_of, kind_name, newest_source
 from jiyi.curation.caller import Caller
-from jiyi.exchange.hindsight.forms import TAG, Document
+from jiyi.exchange.hindsight.forms import TAG, Document, record_of
 from jiyi.exchange.hindsight.incoming import is_pulled
 from jiyi.facts import Fact
 from jiyi.mind.built import is_outdated
@@ -19,10 +19,6 @@ from jiyi.workspaces import Workspace, is_within
 #: No other kind leaves: proposals and dreams are unconfirmed, and the rest are not memories.
 _CONCLUSIONS = ("note", "scene", "portrait")
 _CONVERSATION = ("message", "digest", "summary")
-
-
-def record_of(document_id: str) -> str:
-    return [*document_id.split(":"), ""][1]
 
 
 def everything(owner: Caller, workspace: Workspace | None, messages: bool) -> list[str]:

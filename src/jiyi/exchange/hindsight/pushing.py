@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from jiyi.curation.caller import Caller
 from jiyi.exchange.hindsight import holdings, outgoing
 from jiyi.exchange.hindsight.access import reaching
+from jiyi.exchange.hindsight.forms import record_of
 from jiyi.exchange.hindsight.links import Link
+from jiyi.exchange.items import holder_of
 from jiyi.results.bridge import Pushed
 from jiyi.store import messages as stored_messages
 from jiyi.store.batches import in_batches
@@ -33,13 +35,14 @@ class Pusher:
     def push(self, ids: Sequence[str] | None, *, messages: bool) -> Pushed:
         """The bank itself says what it lacks, so a push also mends one that was emptied."""
         with reaching(self.link) as client:
+            withdrawn = self._delete(client, self._stale())  # first, to make way for their like
             there = client.our_documents()
             with self.looking() as owner:
                 place = locate(self.link.workspace)
                 wanted = outgoing.everything(owner, place, messages) if ids is None else ids
             self._adopt_forgotten(there)
             allowed, sent = self._send(client, wanted, there)
-            withdrawn = self._delete(client, self.unwanted())
+            withdrawn += self._delete(client, self.unwanted())
         refused = [key for key in dict.fromkeys(ids or ()) if key not in allowed]
         return Pushed(sent, len(set(allowed.values())) - sent, withdrawn, refused)
 
@@ -54,15 +57,20 @@ class Pusher:
 
     def unwanted(self) -> list[str]:
         held, staying = self.held(), set()
-        latest = {outgoing.record_of(each): each for each in held}
+        latest = {record_of(each): each for each in held}
         for batch in in_batches(latest.values(), _READ_AT_ONCE):
             with self.looking() as owner:
                 staying |= outgoing.may_stay(owner, batch)
+        staying -= self._stale()
         return [each for each in held if each not in staying]
+
+    def _stale(self) -> set[str]:
+        with self.looking() as owner:
+            return holdings.stale_in(owner.connection, self.link)
 
     def _adopt_forgotten(self, there: set[str]) -> None:
         """They were pushed under another address, or from the machine that this memory left."""
-        holders = {key: outgoing.record_of(key).partition(".")[0] for key in there}
+        holders = {key: holder_of(record_of(key)) for key in there}
         with self.looking() as owner:
             erased = stored_messages.erased(owner.connection, self.link.user, {*holders.values()})
         self._note([key for key in there - {*self.held()} if holders[key] in erased], held=True)

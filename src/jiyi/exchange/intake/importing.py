@@ -12,7 +12,7 @@ from jiyi.exchange.intake.drafting import Drafted, draft_new
 from jiyi.exchange.intake.sifting import Replacing, Sieve, Verdicts
 from jiyi.exchange.intake.spool import spool_in
 from jiyi.exchange.intake.staging import Staged, stage
-from jiyi.exchange.intake.storing import Plan
+from jiyi.exchange.intake.storing import Outcome, Plan
 from jiyi.exchange.jobs import Job
 from jiyi.exchange.sources import Source
 from jiyi.locales import say
@@ -30,7 +30,7 @@ class Importer:
     database: Database
     minds: Minds
     #: Runs a change in one transaction.
-    write: Callable[[str, Callable[[Connection, Mind], int]], int]
+    write: Callable[[str, Callable[[Connection, Mind], Outcome]], Outcome]
     confined: bool
     job: Job
 
@@ -46,10 +46,10 @@ class Importer:
             draft_new(plan.drafted, staged, plan.verdicts, job)
             if dry_run:
                 with self.minds.reading(user) as opened:
-                    removed = plan.removals(*opened)
+                    outcome = plan.foresee(*opened)
             else:
-                removed = self.write(user, lambda store, mind: plan.carry_out(store, mind, job))
-        return _report(source, plan, removed, dry_run)
+                outcome = self.write(user, lambda store, mind: plan.carry_out(store, mind, job))
+        return _report(source, plan, outcome, dry_run)
 
     def _sift(self, staged: Staged, replacing: Replacing | None) -> Verdicts:
         """With copies of what it needs of the mind, which is thus free for turns."""
@@ -67,21 +67,23 @@ def _scope(source: Source, staged: Staged, folder: str | None) -> Replacing:
     return Replacing(place.key if place else source.reading.workspace)
 
 
-def _report(source: Source, plan: Plan, removed: int, dry_run: bool) -> Imported:
+def _report(source: Source, plan: Plan, outcome: Outcome, dry_run: bool) -> Imported:
     verdicts, notes = plan.verdicts, source.reading.notes()
     if not plan.staged.ids:
         notes.append(say("exchange.no_records"))
     if plan.drafted.proposals and not plan.staged.is_own:
         notes.append(say("exchange.await_review", count=len(plan.drafted.proposals)))
+    if verdicts.reworded:
+        notes.append(say("exchange.reworded", count=len(verdicts.reworded)))
     return Imported(
         path=as_typed(str(source.path)),
         format=source.format,
         dry_run=dry_run,
-        added=dict(plan.drafted.kinds),
+        added=dict(plan.drafted.kinds - outcome.taken_back),
         known=len(verdicts.known) + plan.staged.repeats,
-        forgotten=len(verdicts.forgotten),
+        forgotten=len(verdicts.forgotten) + outcome.taken_back.total(),
         withheld=len(verdicts.withheld),
         masked=plan.drafted.masked,
-        removed=removed,
+        removed=outcome.removed,
         notes=notes,
     )

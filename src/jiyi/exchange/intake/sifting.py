@@ -35,10 +35,15 @@ class Verdicts:
     withheld: set[str] = field(default_factory=set)
     #: Known records that are here under another id, with that id.
     aliases: dict[str, str] = field(default_factory=dict)
+    #: Known records whose words here are not the source's.
+    reworded: set[str] = field(default_factory=set)
     hushing: Hushing = field(default_factory=Hushing)
 
     def is_lost(self, key: str) -> bool:
         return key in self.forgotten or key in self.withheld
+
+    def is_new(self, key: str) -> bool:
+        return not (key in self.known or self.is_lost(key))
 
 
 @dataclass
@@ -79,6 +84,8 @@ class Sieve:
             verdicts.known.add(key)
             if twin != key:
                 verdicts.aliases[key] = twin
+            elif row and self.staged.is_own and row.text != message.text:
+                verdicts.reworded.add(key)
         elif is_said and twins.was_forgotten(message):
             verdicts.forgotten.add(key)
         elif self._is_silenced(entry):
@@ -124,6 +131,6 @@ class Sieve:
         fresh = [*lost, *others]
         while fresh:
             for key in citing.pop(fresh.pop(), ()):
-                if key not in self.verdicts.known and not self.verdicts.is_lost(key):
+                if self.verdicts.is_new(key):
                     lost.add(key)
                     fresh.append(key)

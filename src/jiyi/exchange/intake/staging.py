@@ -5,13 +5,14 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from jiyi.capture.drafts import LONGEST_MESSAGE, message_id
 from jiyi.capture.secrets import redact
 from jiyi.clock import offset_seconds, to_micros
 from jiyi.exchange.intake.spool import Spool
-from jiyi.exchange.items import Cite, Item, Record, Ruling, Tombstone, Usage
+from jiyi.exchange.items import Cite, Item, Record, Ruling, Tombstone, Usage, masked
 from jiyi.exchange.jobs import Job
 from jiyi.store.decisions import Decision
 from jiyi.store.messages import Message
@@ -29,6 +30,7 @@ class Entry(NamedTuple):
     is_masked: bool
     #: How many secrets were known when it was screened.
     screened_for: int
+    order: int
 
 
 @dataclass
@@ -55,16 +57,17 @@ class Staged:
 def stage(staged: Staged, items: Iterable[Item], folder: str | None, job: Job) -> None:
     """Records that name no workspace are filed under `folder`."""
     job.begin("reading")
-    batch: list[Entry] = []
-    size = 0
-    for entry in _entries(staged, items, folder):
-        batch.append(entry)
-        size += len(entry.message.text)
-        if len(batch) == _BATCH_RECORDS or size > _BATCH_CHARACTERS:
+    rulings: list[Ruling] = []
+    orders: list[int] = []
+    for batch in _batches(_entries(staged, _records(staged, items, rulings), folder)):
+        staged.entries.add(batch)
+        orders += (entry.order for entry in batch)
+        job.advance(len(batch))
+    if orders != sorted(orders):
+        for batch in _batches(staged.entries.take_sorted(attrgetter("order"))):
             staged.entries.add(batch)
-            job.advance(len(batch))
-            batch, size = [], 0
-    staged.entries.add(batch)
+    rulings.sort(key=attrgetter("order"))
+    staged.decisions += (Decision(x.kind, x.subject, x.choice, to_micros(x.at)) for x in rulings)
 
 
 def screened(message: Message, secrets: frozenset[int]) -> tuple[Message, frozenset[int]]:
@@ -78,12 +81,35 @@ def screened(message: Message, secrets: frozenset[int]) -> tuple[Message, frozen
     return (message if text == message.text else message._replace(text=text)), found
 
 
-def _entries(staged: Staged, items: Iterable[Item], folder: str | None) -> Iterator[Entry]:
-    find = cache(_by_key if staged.is_own else locate)
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    batch: list[Entry] = []
+    size = 0
+    for entry in entries:
+        batch.append(entry)
+        size += len(entry.message.text)
+        if len(batch) == _BATCH_RECORDS or size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _records(staged: Staged, items: Iterable[Item], rulings: list[Ruling]) -> Iterator[Record]:
+    """All other items are put aside."""
     for item in items:
-        if not isinstance(item, Record):
-            _note(staged, item)
-            continue
+        match item:
+            case Record():
+                yield item
+            case Ruling():
+                rulings.append(item)
+            case Tombstone():
+                staged.tombstones[item.id] = _row_of(item)
+            case Usage():
+                staged.uses[item.record] = Use(item.times, to_micros(item.at))
+
+
+def _entries(staged: Staged, records: Iterable[Record], folder: str | None) -> Iterator[Entry]:
+    find = cache(_by_key if staged.is_own else locate)
+    for item in records:
         # A persona is the same everywhere.
         default = None if staged.is_own or item.kind == "persona" else folder
         entry = _entry(staged, item, find(item.workspace or default))
@@ -109,7 +135,7 @@ def _entry(staged: Staged, record: Record, workspace: Workspace | None) -> Entry
         message = message._replace(text=message.text[:LONGEST_MESSAGE], partial=True)
     if record.id is None:
         message = message._replace(id=_id_by_content(staged.user, message, record.is_dated))
-    return Entry(message, workspace, is_masked, len(staged.secrets))
+    return Entry(message, workspace, is_masked, len(staged.secrets), record.order)
 
 
 def _message(record: Record, workspace: Workspace | None, confined: bool) -> Message:
@@ -128,9 +154,9 @@ def _message(record: Record, workspace: Workspace | None, confined: bool) -> Mes
         role=record.role,
         session=record.session,
         workspace=workspace.key if workspace else None,
-        speaker=record.speaker and _masked(record.speaker),
+        speaker=record.speaker and masked(record.speaker),
         ref=record.ref,
-        tags="\n".join(dict.fromkeys(map(_masked, record.tags))) or None,
+        tags="\n".join(dict.fromkeys(map(masked, record.tags))) or None,
         kind=record.kind,
         detail=None if is_said else detail,
         text=record.text[:_LONGEST_READ],
@@ -143,16 +169,6 @@ def _id_by_content(user: str, message: Message, is_dated: bool) -> str:
     words = " ".join(message.text.split())
     content = json.dumps([message.role, message.speaker, message.workspace, second, words])
     return message_id(user, "import", hashlib.sha256(content.encode()).hexdigest())
-
-
-def _note(staged: Staged, item: Tombstone | Ruling | Usage) -> None:
-    at = to_micros(item.at)
-    if isinstance(item, Tombstone):
-        staged.tombstones[item.id] = _row_of(item)
-    elif isinstance(item, Ruling):
-        staged.decisions.append(Decision(item.kind, item.subject, item.choice, at))
-    else:
-        staged.uses[item.record] = Use(item.times, at)
 
 
 def _row_of(tombstone: Tombstone) -> Message:
@@ -170,7 +186,3 @@ def _row_of(tombstone: Tombstone) -> Message:
 def _by_key(key: str | None) -> Workspace | None:
     """An export names workspaces as its store did, whatever this machine has at those paths."""
     return Workspace(key, frozenset(lineage(key)), key) if key else None
-
-
-def _masked(label: str) -> str:
-    return redact(label, session="", known=frozenset()).text

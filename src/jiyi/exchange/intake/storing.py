@@ -1,13 +1,16 @@
 """The one transaction of an import."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from jiyi.capture.drafts import Draft
 from jiyi.capture.intake import take_in
 from jiyi.clock import now, to_micros
+from jiyi.exchange.hindsight import holdings
 from jiyi.exchange.intake.drafting import Drafted
 from jiyi.exchange.intake.merging import new_decisions, new_uses, renamed
 from jiyi.exchange.intake.sifting import Replacing, Verdicts
@@ -18,6 +21,7 @@ from jiyi.mind.erasure import erase
 from jiyi.mind.footprint import Footprint, footprint_of
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
+from jiyi.mind.strays import echoes_of
 from jiyi.store import citations, decisions, exchange, fingerprints, messages, uses
 from jiyi.store.batches import in_batches
 from jiyi.store.citations import Citation, Span
@@ -28,6 +32,13 @@ from jiyi.store.messages import Message
 _NEVER_REPLACED = ("workspace", "moved", "paused", "muted", "pushed")
 
 
+class Outcome(NamedTuple):
+    #: How many of the records that were here had to go.
+    removed: int
+    #: The kinds of the new records that turned out to hold forgotten words, and were erased again.
+    taken_back: Counter[str]
+
+
 @dataclass(frozen=True)
 class Plan:
     staged: Staged
@@ -35,25 +46,28 @@ class Plan:
     drafted: Drafted
     replacing: Replacing | None
 
-    def removals(self, connection: Connection, mind: Mind) -> int:
-        """How many of the records that are here would have to go."""
+    def foresee(self, connection: Connection, mind: Mind) -> Outcome:
         erased = {each.id for each in self._footprint(connection, mind, []).records}
-        return len(erased.union(each.id for each in self._dropped(connection, mind)))
+        dropped = {each.id for each in self._dropped(connection, mind)}
+        return Outcome(len(erased | dropped), Counter())
 
-    def carry_out(self, connection: Connection, mind: Mind, job: Job) -> int:
-        """Inside `Minds.writing`. Returns how many of the records that were here had to go."""
+    def carry_out(self, connection: Connection, mind: Mind, job: Job) -> Outcome:
+        """Inside `Minds.writing`."""
         job.begin("storing", self.drafted.drafts.size)
         removed = self._clear(connection, mind) if self.replacing else 0
-        self._add_records(connection, mind, job)
+        echoes = self._add_records(connection, mind, job)
         orphans = self._add_citations(connection, mind)
-        footprint = self._footprint(connection, mind, orphans)
+        footprint = self._footprint(connection, mind, echoes + orphans)
         if footprint.records:
             erase(connection, mind, footprint)
         # After the records, so that no reply among them is taken to answer a tombstone.
         for batch in in_batches(self.staged.tombstones.values()):
             take_in(connection, mind, [Draft(row, frozenset()) for row in batch])
         self._add_states(connection, mind)
-        return removed + len(footprint.records)
+        new = [
+            x for x in footprint.records if x.id in self.staged.ids and self.verdicts.is_new(x.id)
+        ]
+        return Outcome(removed + len(footprint.records) - len(new), Counter(x.kind for x in new))
 
     def _covered(self, connection: Connection, mind: Mind) -> Iterator[Message]:
         if replacing := self.replacing:
@@ -69,8 +83,9 @@ class Plan:
     def _clear(self, connection: Connection, mind: Mind) -> int:
         user, incoming = mind.user, set(self.staged.decisions)
         covered = {each.id for each in self._covered(connection, mind)}
-        dropped = [each.serial for each in self._dropped(connection, mind)]
-        for serials in in_batches(dropped):
+        dropped = {each.id: each.serial for each in self._dropped(connection, mind)}
+        holdings.outdate(connection, mind, dropped)
+        for serials in in_batches(dropped.values()):
             exchange.disown(connection, messages.by_serial(connection, serials))
         outdated = {
             each
@@ -87,7 +102,9 @@ class Plan:
         mind.catch_up(connection)
         return len(dropped)
 
-    def _add_records(self, connection: Connection, mind: Mind, job: Job) -> None:
+    def _add_records(self, connection: Connection, mind: Mind, job: Job) -> list[str]:
+        """Returns those that repeat what was forgotten: its erasure could not know of them."""
+        newcomers, forgotten = Mind(mind.user, None), self.drafted.forgotten
         secrets = self.staged.secrets
         if unknown := secrets - mind.secrets:
             fingerprints.add(connection, mind.user, unknown)
@@ -96,14 +113,16 @@ class Plan:
         for batch in self.drafted.drafts:
             for draft in batch:
                 draft.screened_for = secrets
-            take_in(connection, mind, batch)
+            kept = take_in(connection, mind, batch)
+            if kept and forgotten:
+                newcomers.add_records([(draft.message, draft.analysis) for draft in kept])
             job.advance(len(batch))
+        return echoes_of(connection, newcomers, forgotten, with_twins=False) if forgotten else []
 
     def _add_citations(self, connection: Connection, mind: Mind) -> list[str]:
         """Returns the new records whose source was forgotten while the import was under way."""
         verdicts, orphans = self.verdicts, []
-        new = (x for x in self.staged.cites if x not in verdicts.known and not verdicts.is_lost(x))
-        for keys in in_batches(new):
+        for keys in in_batches(filter(verdicts.is_new, self.staged.cites)):
             cited = [
                 (key, verdicts.aliases.get(source, source), start, end)
                 for key in keys
@@ -119,11 +138,11 @@ class Plan:
             citations.add(connection, made)
         return orphans
 
-    def _footprint(self, connection: Connection, mind: Mind, orphans: list[str]) -> Footprint:
+    def _footprint(self, connection: Connection, mind: Mind, also: list[str]) -> Footprint:
         """What was forgotten there is forgotten here, if its time shows it to be the same."""
         tombstones = self.staged.tombstones
         same = [x.id for x in mind.by_id(connection, tombstones) if x.at == tombstones[x.id].at]
-        return footprint_of(connection, mind, same + orphans, "records")
+        return footprint_of(connection, mind, same + also, "records")
 
     def _add_states(self, connection: Connection, mind: Mind) -> None:
         staged, aliases = self.staged, self.verdicts.aliases

@@ -31,6 +31,7 @@ _STAMP = re.compile(
 _FRONT_MATTER = re.compile(r"\s*---\n(\w+:.*?\n)---\n", re.DOTALL)
 _FRONT_DATE = re.compile(r"^(?:date|created|日期):[ \t]*[\"']?([^\"'\n]+)", re.MULTILINE)
 _BULLET = re.compile(r"^[ \t]*(?:[•·●]\s*|\d+、\s*)", re.MULTILINE)
+_TABLE_RULE = re.compile(r"[-:| ]+")
 _OPEN_BOX = re.compile(r"\[ \]\s+")
 #: In characters. The lines of a paragraph that was wrapped are longer.
 _SHORT_LINE = 55
@@ -139,12 +140,15 @@ def _notes_in(paragraph: str) -> Iterable[tuple[int, str]]:
     notes: list[tuple[int, str]] = []
     runs_on = False
     for number, line in enumerate(map(str.strip, paragraph.split("\n"))):
+        if _TABLE_RULE.fullmatch(line):
+            runs_on = False
+            continue
         if runs_on and not _STAMP.match(line):
             notes[-1] = (notes[-1][0], f"{notes[-1][1]} {line}")
         else:
             notes.append((number, line))
         runs_on = line.endswith((",", "，")) or (
-            len(line) > _SHORT_LINE and line[-1] not in ".!?。！？"
+            len(line) > _SHORT_LINE and line[-1] not in ".!?。！？|"
         )
     return notes
 

@@ -2,16 +2,16 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from jiyi.capture.secrets import redact
 from jiyi.errors import InvalidInputError
 from jiyi.exchange.export import markdown, spreadsheet
-from jiyi.exchange.items import VERSION, Item, Record, Ruling, holder_of
+from jiyi.exchange.items import VERSION, Item, Record, Ruling, holder_of, masked
 from jiyi.exchange.sources import tables
 from jiyi.exchange.sources.files import has_object_lines, json_items, json_lines, parsed, text_lines
 from jiyi.exchange.sources.reading import Json, Reading, UnusableError
@@ -50,11 +50,11 @@ _CHOICES = {
 
 
 def read(path: Path, reading: Reading) -> Iterator[Item]:
-    seen: set[str] = set()
+    seen: Counter[str] = Counter()
 
     def read_part(part: Part) -> Iterator[Item]:
         line = line_of(part)
-        seen.add(line["type"])
+        seen[line["type"]] += 1
         if line["type"] == "jiyi":
             _take_header(line, path, reading)
         elif line["type"] == "fact":
@@ -63,7 +63,7 @@ def read(path: Path, reading: Reading) -> Iterator[Item]:
             yield _checked(_ITEM.validate_python(line))
 
     yield from reading.each(path.name, *parts_of(path, reading), read_part)
-    if "jiyi" in seen and "end" not in seen:
+    if seen["jiyi"] > seen["end"]:
         reading.complain(path.name, say("exchange.cut_short"))
 
 
@@ -121,7 +121,7 @@ def _checked(item: Item) -> Item:
         if not re.fullmatch(_CHOICES.get(item.kind, "(?s:.*)"), item.choice):
             raise UnusableError(say("exchange.bad_choice", kind=item.kind))
         is_quote = item.kind == "quoted"
-        item.choice = Quoted.read(item.choice).stored() if is_quote else _masked(item.choice)
+        item.choice = Quoted.read(item.choice).stored() if is_quote else masked(item.choice)
     return item
 
 
@@ -131,13 +131,9 @@ def _check_record(record: Record) -> None:
     if record.kind == "message":
         return
     # Fields that this version does not know are left behind, and with them any words.
-    detail: Any = _DETAILS.get(record.kind, Built).read(_masked(json.dumps(record.detail or {})))
+    detail: Any = _DETAILS.get(record.kind, Built).read(masked(json.dumps(record.detail or {})))
     record.detail = json.loads(detail.stored())
     if record.kind in _FORMS:
         needed, allowed = _FORMS[record.kind]
         if not needed <= detail.values_in(record.text).keys() <= allowed:
             raise UnusableError(say("exchange.unexpected_shape"))
-
-
-def _masked(text: str) -> str:
-    return redact(text, session="", known=frozenset()).text

@@ -9,8 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from jiyi.clock import to_micros
 from jiyi.errors import InvalidInputError
 from jiyi.exchange.items import Record
+from jiyi.exchange.sources.dsh import text_of
 from jiyi.exchange.sources.fields import Fields, is_one_of
 from jiyi.exchange.sources.files import (
     has_object_lines,
@@ -27,7 +29,8 @@ from jiyi.locales import say
 T = TypeVar("T")
 
 SUFFIXES = (".csv", ".tsv")
-_DELIMITERS = ",;\t|"
+#: Of those that fit alike the first is taken, so a table of one column is not split at its commas.
+_DELIMITERS = "\x1f,;\t|，；"
 #: Titles and blank lines may stand above the header.
 _LINES_SEARCHED = 30
 _LONGEST_CELL = 2**24
@@ -104,7 +107,9 @@ def read_json(path: Path, reading: Reading) -> Iterator[Record]:
 def map_objects(path: Path, reading: Reading, read: Callable[[Json], Iterable[T]]) -> Iterator[T]:
     """`read` each object of a JSON list, or of a file with one to a line."""
     if not has_object_lines(path, reading):
-        return reading.each(path.name, "exchange.item", json_items(path, reading), read)
+        items = json_items(path, reading)
+        objects = ((n, x if isinstance(x, dict) else {"text": x}) for n, x in items)
+        return reading.each(path.name, "exchange.item", objects, read)
     lines = json_lines(path, reading)
     return reading.each(path.name, "exchange.line", lines, lambda line: read(parsed(line)))
 
@@ -123,13 +128,13 @@ class _Rows:
 
     def read(self, row: Json) -> Iterator[Record]:
         values = self._fields.pick(row)
-        if "text" not in values or is_one_of(values.get("role"), "machinery"):
+        is_machinery = is_one_of(values.get("role"), "machinery")
+        text = "" if is_machinery else _words_in(values.get("text", ""))
+        if not text:
             self._reading.count("exchange.without_words")
             return
-        if isinstance(values["text"], list | dict):
-            raise UnusableError(say("exchange.unexpected_shape"))
         session, ref = (str(values.get(name, "")) for name in ("session", "ref"))
-        yield Record(
+        record = Record(
             # Two files may well both have a row 1, but not in one conversation.
             id=self._reading.id_for(session, ref) if session and ref else None,
             at=self._time_of(values),
@@ -138,9 +143,11 @@ class _Rows:
             workspace=values.get("workspace"),
             ref=ref or None,
             tags=tags_of(values.get("tags", "")),
-            text=str(values["text"]).replace("\r\n", "\n").rstrip("\0"),
+            text=text,
             **_voice_of(values),
         )
+        record.order = to_micros(record.at)  # many tables have the newest row first
+        yield record
 
     def _time_of(self, values: Json) -> datetime:
         if "at" not in values:
@@ -151,6 +158,14 @@ class _Rows:
         if "clock" not in values or day.time() != datetime.min.time():
             return day
         return read_time(f"{day.date()} {values['clock']}")
+
+
+def _words_in(content: object) -> str:
+    """The APIs of models give a message as a list of blocks."""
+    if isinstance(content, dict):
+        raise UnusableError(say("exchange.unexpected_shape"))
+    text = text_of(content) if isinstance(content, list) else str(content)
+    return text.replace("\r\n", "\n").rstrip("\0")
 
 
 def _voice_of(values: Json) -> Json:

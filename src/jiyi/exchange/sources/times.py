@@ -39,6 +39,8 @@ def read_time(value: object, order: DateOrder | None = None) -> datetime:
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         readings = _readings(text, order)
+    except UnusableError:
+        raise
     except (ValueError, OverflowError, OSError):
         raise UnusableError(say("exchange.bad_time", value=text)) from None
     if len(readings) > 1:
@@ -98,5 +100,5 @@ def _parse(text: str, order: DateOrder) -> datetime:
 
 def _zone(name: str | None, offset: int | None) -> int | None:
     if name and offset is None:  # CST is China's as much as Chicago's
-        raise ValueError
+        raise UnusableError(say("exchange.named_zone", name=name))
     return offset

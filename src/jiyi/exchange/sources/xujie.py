@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 from jiyi.capture.claims import LONGEST_FACT
@@ -59,7 +60,7 @@ class _Store:
             for row in tables.rows("weight_events", "occurred_at")
             if row["kind"] == "anchor" or _is_manual(row)
         }
-        self._kept: set[str] = set()
+        self._kept: dict[str, datetime] = {}
 
     def read_trace(self, trace: Json) -> Iterator[Item]:
         if trace["scope_id"] not in self._scopes:
@@ -70,18 +71,17 @@ class _Store:
             self._reading.count("exchange.dead")
             yield Tombstone(id=key, at=at)
         elif text.strip():
-            self._kept.add(ref)
+            self._kept[ref] = at
             said = Record(id=key, at=at, session=f"{NAME}:{trace['scope_id']}", ref=ref, text=text)
             yield said
             # It drew a fact from these words. If Jiyi's rules draw none, the owner gets to choose.
             if ref in self._evidence and len(text) <= LONGEST_FACT and not extract(text, said.at):
-                offer, detail = (
-                    self._reading.id_for(NAME, f"fact of {ref}"),
+                offer = self._reading.id_for(NAME, f"fact of {ref}")
+                detail, cites = (
                     Proposed(reason="imported", personal=True),
+                    [Cite(key, 0, len(text))],
                 )
-                yield written(
-                    offer, "proposal", at, [text], detail, cites=[Cite(key, 0, len(text))]
-                )
+                yield written(offer, "proposal", at, [text], detail, cites=cites)
 
     def read_lifecycle(self, row: Json) -> Iterator[Item]:
         ref = row["ref_id"]
@@ -91,10 +91,10 @@ class _Store:
         importance = ANCHOR if row["anchor"] else min(round(row["base"]), ANCHOR - 1)
         # Its automatic importance is left to Jiyi's own, and 1 is what unmarking leaves.
         if row["anchor"] or (ref in self._marked and importance > 1):
-            at = local_time(self._marked.get(ref, row["created_at"]))
+            at = local_time(self._marked[ref]) if ref in self._marked else self._kept[ref]
             yield Ruling(kind="mark", subject=key, choice=str(importance), at=at)
         if row["use_count"]:
-            at = local_time(row["last_used_at"] or row["created_at"])
+            at = local_time(row["last_used_at"]) if row["last_used_at"] else self._kept[ref]
             yield Usage(record=key, times=row["use_count"], at=at)
 
 
