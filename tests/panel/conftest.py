@@ -44,6 +44,8 @@ def kernel(shared_kernel):
     """Emptied for each test, which is much quicker than starting another."""
     personas = [each["id"] for each in shared_kernel.call("persona")["versions"]]
     shared_kernel.call("forget", ids=personas, since="1900-01-02")
+    for each in shared_kernel.call("workspaces")["workspaces"]:
+        shared_kernel.call("set_workspace", workspace=each["workspace"], mode="open")
     (shared_kernel.home / "settings.json").unlink(missing_ok=True)
     shared_kernel.call("configure")
     return shared_kernel

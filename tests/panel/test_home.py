@@ -48,3 +48,17 @@ def test_an_empty_home_says_how_to_begin_and_fills_while_it_is_open(panel):
     expect(panel.card("Concerns")).to_contain_text("Nothing is pending")
     panel.press("Undo", panel.toast)
     expect(panel.card("Concerns")).to_contain_text("water the ferns")
+
+
+def test_the_page_names_all_that_home_needs_so_that_it_is_fetched_at_once(panel):
+    fetched = []
+    panel.page.on("request", fetched.append)
+    page = panel.go()
+    named = page.locator("link[rel=modulepreload], link[rel=stylesheet]")
+    code = {each.url for each in fetched if each.resource_type in ("script", "stylesheet")}
+    assert code == set(named.evaluate_all("links => links.map(link => link.href)"))
+
+
+def test_an_empty_home_leads_to_the_import(panel):
+    panel.go().get_by_role("link", name="Import past conversations").click()
+    expect(panel.card("Import")).to_be_visible()

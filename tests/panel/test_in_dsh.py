@@ -1,5 +1,6 @@
 """The panel inside the real DSH web UI."""
 
+import json
 import re
 import socket
 from pathlib import Path
@@ -12,6 +13,7 @@ from tests.dsh.model import FakeModel
 from tests.dsh.rig import PATIENT, Rig, eventually
 from tests.dsh.web import Web
 from tests.panel.panel import watch
+from tests.reflect.scripted import FILLER
 from tests.support import PATIENCE
 
 WEB_FIX = str(Path(__file__).with_name("dsh-web.patch.yml"))
@@ -98,6 +100,59 @@ def test_the_sidebar_opens_the_panel_on_what_was_said_in_the_chat(dsh, client, p
     sent = repr([(each.all_headers(), each.status == 200 and each.body()) for each in seen])
     assert rig._address()["token"] not in sent
     assert faults == []
+
+
+def test_distil_now_uses_dshs_own_model(dsh, client, page):
+    rig, url = dsh
+    client.get(url, follow_redirects=True)
+    web, seasick = Web(rig, client), "I get seasick on ferries"
+    reply = json.dumps({"facts": [{"quote": seasick, "kind": "identity"}]})
+    rig.model.fallback = lambda request: FILLER if request.is_agent_step else reply
+    web.say(web.conversation(), f"{seasick}, so plan it by train")
+    eventually(lambda: rig.ask("distillation")["waiting"])
+    page.get_by_role("button", name=re.compile("^Memory")).click()
+    panel = page.frame_locator("iframe")
+    panel.get_by_role("link", name="Settings").click()
+    panel.get_by_role("link", name="Distillation").click()
+    panel.get_by_role("button", name="Distil now").click()
+    eventually(lambda: seasick in rig.facts())
+    expect(panel.get_by_role("region", name="Today")).to_contain_text("waiting to be read: 0")
+
+
+def test_the_button_for_past_conversations_imports_dshs_logs(dsh, client, open_panel, start_kernel):
+    rig, url = dsh
+    client.get(url, follow_redirects=True)
+    web = Web(rig, client)
+    web.say(web.conversation(), "I love kayaking")
+    panel = open_panel(start_kernel(DSH_HOME=str(rig.dsh_home)))
+    logs = panel.call("predecessors")["conversations_path"]
+    eventually(lambda: "I love kayaking" in rig.facts())
+
+    def is_logged():  # DSH writes its log a moment later
+        added = panel.call("import_file", path=logs, dry_run=True)["added"]
+        return added.get("message", 0) >= rig.ask("stats")["kinds"]["message"]
+
+    eventually(is_logged)
+    offer = panel.go("settings/transfer").locator(".notice", has_text="Past conversations in DSH")
+    panel.press("Preview", offer)
+    panel.press("Import", panel.dialog)
+    eventually(lambda: "I love kayaking" in panel.facts())
+
+
+def test_an_unsaved_persona_outlasts_a_visit_to_the_rest_of_dsh(page):
+    panel = page.frame_locator("iframe")
+
+    def open_editor():
+        page.get_by_role("button", name=re.compile("^Memory")).click()
+        panel.get_by_role("link", name="Notebook").click()
+        panel.get_by_role("link", name="Persona").click()
+        return panel.get_by_label("Persona")
+
+    open_editor().fill("You are terse")
+    page.get_by_role("button", name="Automation tasks").click()
+    expect(page.locator("iframe")).to_have_count(0)
+    expect(open_editor()).to_have_value("You are terse")
+    panel.get_by_role("button", name="Discard changes").click()
 
 
 def test_the_settings_section_follows_dshs_theme_language_and_configuration(dsh, page):

@@ -90,3 +90,24 @@ def test_every_word_that_the_panel_names_is_in_the_catalogue():
     }
     named |= {f"{prefix}_{value}" for prefix, values in sets.items() for value in get_args(values)}
     assert named - catalogue("en", "panel").keys() == set()
+
+
+def test_tabs_stay_in_place_on_a_narrow_screen(open_panel, story_kernel):
+    page = open_panel(story_kernel, viewport={"width": 400, "height": 800}).go("review")
+    tops = set()
+    for tab in page.locator(".tabs a").all():
+        tab.click()
+        expect(tab).to_have_attribute("aria-current", "page")
+        tops.add(page.locator(".tabs").bounding_box()["y"])
+    assert len(tops) == 1
+
+
+def test_the_navigation_never_covers_what_has_the_focus(open_panel, story_kernel):
+    page = open_panel(story_kernel, viewport={"width": 400, "height": 600}).go("settings")
+    expect(page.locator(".loading")).to_have_count(0)
+    page.get_by_role("switch").first.focus()
+    navigation = page.locator(".masthead").bounding_box()
+    for _ in range(page.locator("main :is(input, select)").count() - 1):
+        page.keyboard.press("Tab")
+        focused = page.locator(":focus").bounding_box()
+        assert focused["y"] + focused["height"] <= navigation["y"]

@@ -1,9 +1,11 @@
+import json
 from uuid import uuid4
 
 from playwright.sync_api import expect
 
 from tests.panel.stories import days_ago
-from tests.support import files_holding
+from tests.reflect.scripted import FILLER, completion, endpoint
+from tests.support import PATIENCE, files_holding
 
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b> {count} ${1}'
 
@@ -86,6 +88,7 @@ def test_the_detail_leads_from_a_fact_to_its_words_its_past_and_what_rests_on_it
     assert depths == sorted(depths) != depths[::-1]
     part("The words behind it").get_by_role("button").click()
     expect(story.dialog.locator(".portrayal .kind")).to_have_text("message")
+    expect(story.dialog.locator(".portrayal .said")).to_be_focused()
 
 
 def test_forgetting_shows_all_that_goes_and_then_clears_the_disk(panel):
@@ -101,9 +104,9 @@ def test_forgetting_shows_all_that_goes_and_then_clears_the_disk(panel):
     panel.dialog.get_by_text("These go with it").wait_for()
     panel.say("I love kumquats")
     panel.press("Forget for good")
-    expect(panel.dialog.get_by_role("alert")).to_contain_text("preview")
-    panel.press("Cancel")
-    panel.press("Forget")
+    expect(panel.dialog.get_by_role("alert")).to_contain_text("nothing was erased")
+    expect(panel.dialog).to_contain_text("message \N{MULTIPLICATION SIGN} 2")
+    assert panel.facts() == ["I love kumquats"]
     panel.press("Forget for good")
     expect(page.get_by_text("Nothing is remembered yet")).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
@@ -169,5 +172,41 @@ def test_a_huge_unbroken_text_from_the_future_fits_a_narrow_screen(open_panel, k
     page = panel.go("memories")
     panel.listed.click()
     expect(page.locator(".curve")).to_contain_text("Its weight is 1 of 5")
+    expect(panel.dialog.get_by_role("button", name="Forget")).to_be_in_viewport()
     for selector in ("html", "dialog"):
         assert page.locator(selector).evaluate("x => x.scrollWidth <= x.clientWidth")
+
+
+def test_emptying_the_last_page_leads_to_the_one_before(panel):
+    lines = [{"text": f"Crate {n}", "session": uuid4().hex, "at": days_ago(n)} for n in range(31)]
+    panel.call("ingest", messages=lines)
+    page = panel.go("memories")
+    panel.press("Next")
+    page.get_by_label("Select: Crate 30").check()
+    panel.press("Archive")
+    expect(panel.listed).to_have_count(30)
+
+
+def test_what_was_said_in_a_sealed_folder_says_that_it_stays_there(panel, tmp_path):
+    panel.call("set_workspace", workspace=str(tmp_path / "diary"), mode="sealed")
+    panel.say("I love fencing", "It rained all day", workspace=str(tmp_path / "diary"))
+    panel.say("I love jazz")
+    sealed = panel.go("memories").locator(".listing li", has_text="Never leaves diary")
+    expect(sealed.locator(".said")).to_have_text(["It rained all day", "I love fencing"])
+
+
+def test_a_scene_is_listed_in_its_layer_and_leads_to_its_words(open_panel, start_kernel):
+    panel = open_panel(start_kernel())
+    said = ["My cat is called Miso", "My cat hides from the hoover"]
+    answer = {"text": FILLER, "role": "assistant", "ending": {}, "session": "cats"}
+    for text in said:
+        panel.call("ingest", messages=[{"text": text, "session": "cats"}, answer])
+    scene = {"quotes": said, "text": "Their cat Miso hides from the hoover"}
+    reply = json.dumps({"facts": [{"quote": said[1]}], "scenes": [scene]})
+    with endpoint(lambda _: completion(reply)) as (url, _):
+        panel.call("configure", changes={"llm_url": url})
+        panel.call("distill", wait_s=PATIENCE)
+    panel.go("memories").get_by_label("Layer").select_option(label="Scenes (L2)")
+    expect(panel.listed).to_have_text([scene["text"]])
+    panel.listed.click()
+    expect(panel.dialog.locator(".quotation .said")).to_have_text(said)

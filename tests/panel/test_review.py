@@ -1,8 +1,10 @@
+import json
 from uuid import uuid4
 
 from playwright.sync_api import expect
 
 from tests.panel.stories import AGENT, tell
+from tests.reflect.scripted import completion, endpoint
 
 
 def test_the_whole_inbox_is_worked_off_by_keyboard(panel, tmp_path):
@@ -54,6 +56,10 @@ def test_a_proposal_to_forget_erases_only_after_its_preview(panel):
     expect(page.locator(".inbox > li")).to_be_focused()
     page.keyboard.press("1")
     expect(panel.dialog).to_contain_text("I love rowing")
+    expect(panel.dialog.locator(".said:empty")).to_have_count(0)
+    panel.say("I love rowing")
+    panel.press("Forget for good")
+    expect(panel.dialog.get_by_role("alert")).to_contain_text("nothing was erased")
     assert panel.facts() == ["I love rowing"]
     panel.press("Forget for good")
     expect(page.get_by_text("All clear")).to_be_visible()
@@ -84,3 +90,38 @@ def test_an_item_that_arrives_above_does_not_take_the_key(panel):
     page.keyboard.press("1")
     expect(page.locator(".inbox > li")).to_have_count(1)
     assert panel.facts() == ["Keeps bees"]
+
+
+def test_the_badge_leaves_out_what_is_archived_as_the_inbox_does(panel):
+    links = [turn["captured"][0]["id"] for turn in panel.say("I love jazz", "I live in Leeds")]
+    panel.call("add_dream", guess="Goes to gigs", basis="Both", links=links, agent=AGENT)
+    panel.call("judge", conclusion="A leak", basis="It grows", disproof="It shrinks", agent=AGENT)
+    page = panel.go("review")
+    expect(page.locator(".masthead .count")).to_have_text("2")
+    ids = [panel.call(name)[name][0]["id"] for name in ("dreams", "judgements")]
+    panel.call("archive", ids=ids)
+    panel.catch_up()
+    expect(page.get_by_text("All clear")).to_be_visible()
+    expect(page.locator(".masthead .count")).to_have_count(0)
+
+
+def test_dream_now_says_what_it_lacks_and_then_shows_the_models_dream(open_panel, start_kernel):
+    panel = open_panel(start_kernel())
+    page = panel.go("review/dreams")
+    panel.press("Dream now")
+    expect(panel.toast).to_contain_text("at least two facts")
+    facts = ["I love jazz", "I live in Leeds"]
+    panel.say(*facts)
+    panel.press("Dream now")
+    expect(page.locator("main")).to_contain_text("No model is at hand")
+    dream = {"guess": "They might enjoy the Leeds festival", "basis": "Both", "quotes": facts}
+    with endpoint(lambda _: completion(json.dumps({"dreams": [dream]}))) as (url, _):
+        panel.call("configure", changes={"llm_url": url})
+        panel.press("Dream now")
+        expect(page.locator(".inbox")).to_contain_text(dream["guess"])
+    expect(page.locator("main")).to_contain_text("The model has finished")
+    with endpoint(lambda _: (401, {}, {})) as (url, requests):
+        panel.call("configure", changes={"llm_url": url})
+        panel.press("Dream now")
+        expect(page.locator(".notice")).to_be_visible()
+    assert requests

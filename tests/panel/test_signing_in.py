@@ -63,3 +63,15 @@ def test_a_page_whose_kernel_has_gone_says_what_to_do(open_panel, start_kernel):
     panel.press("Try again")
     expect(page.get_by_role("alert")).to_contain_text("Jiyi is not running")
     expect(page.locator("code")).to_have_text("jiyi ui")
+
+
+def test_a_form_whose_kernel_has_gone_says_so_and_keeps_what_was_typed(open_panel, start_kernel):
+    panel = open_panel(start_kernel())
+    page = panel.go()
+    panel.press("Add a memory")
+    page.get_by_label("What should Jiyi remember?").fill("The gate sticks")
+    page.wait_for_load_state("networkidle")
+    panel.kernel.kill()
+    panel.press("Remember")
+    expect(panel.dialog.get_by_role("alert")).to_have_text("Jiyi is not running")
+    expect(page.get_by_label("What should Jiyi remember?")).to_have_value("The gate sticks")

@@ -5,6 +5,7 @@ import json
 from filelock import FileLock
 from playwright.sync_api import expect
 
+from tests.hindsight.fake_server import fake_hindsight
 from tests.support import local_server
 
 
@@ -12,6 +13,9 @@ def test_an_import_is_previewed_shows_progress_and_can_be_exported_again(panel, 
     notes, exported = tmp_path / "我的 notes.md", tmp_path / "out.csv"
     notes.write_text("- The boiler is serviced in May\n- 车位在 B2\n", encoding="utf-8")
     page = panel.go("settings/transfer")
+    page.get_by_label("File or folder").fill("notes.md")
+    panel.press("Preview")
+    expect(page.get_by_role("alert")).to_contain_text("not a whole path")
     page.get_by_label("File or folder").fill(str(tmp_path / "missing.md"))
     panel.press("Preview")
     expect(page.get_by_role("alert")).to_contain_text("missing.md")
@@ -22,10 +26,13 @@ def test_an_import_is_previewed_shows_progress_and_can_be_exported_again(panel, 
     with FileLock(panel.kernel.home / "write.lock", mode=0o600):  # so that it has to wait
         panel.press("Import")
         expect(panel.dialog.get_by_role("progressbar")).to_be_visible()
+        for _ in range(3):
+            page.keyboard.press("Escape")
+        expect(panel.dialog.get_by_role("button", name="Cancel")).to_be_disabled()
     expect(panel.card("Import")).to_contain_text("New records imported: 2")
 
-    page.get_by_label("Format").select_option("csv")
     page.get_by_label("Save as").fill(str(exported))
+    expect(page.get_by_label("Format")).to_have_value("csv")
     panel.press("Export")
     expect(panel.card("Export")).to_contain_text(f"Saved to {exported}")
     assert "车位在 B2" in exported.read_text(encoding="utf-8")
@@ -60,6 +67,7 @@ def test_a_backup_is_taken_restored_and_deleted(open_panel, start_kernel):
     panel.press("Restore", taken)
     expect(panel.dialog).to_contain_text("is sound")
     panel.press("Restore")
+    expect(panel.toast).to_contain_text("Left out as forgotten: 0")
     expect(page.locator("li", has_text="Before a restore")).to_be_visible()
     assert panel.facts() == ["I love hiking"]
     panel.press("Delete this backup", taken)
@@ -101,3 +109,18 @@ def test_the_bridge_sends_nothing_before_its_address_is_confirmed(panel):
         panel.press("Disconnect")
         panel.press("Disconnect", panel.dialog)
         expect(panel.card("The bridge is off")).to_be_visible()
+
+
+def test_the_bridge_shows_what_an_earlier_bank_still_has(open_panel, start_kernel):
+    panel = open_panel(start_kernel())
+    (turn,) = panel.say("I love hiking")
+    with fake_hindsight() as server:
+        for bank in ("old", "new"):
+            panel.call("connect_hindsight", address=server.url, bank=bank)
+            panel.call("push_hindsight")
+        page = panel.go("settings/bridge")
+        expect(page.locator("main")).to_contain_text("The earlier bank old")
+        server.interfere = lambda method, _: method == "DELETE" and (403, {}, {})
+        panel.call("forget", ids=[turn["id"]])
+        panel.catch_up()
+        expect(panel.card("The bridge is on")).to_contain_text("still to be taken back: 1")

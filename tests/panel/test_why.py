@@ -30,3 +30,11 @@ def test_a_message_is_tried_without_being_stored(story):
     trial.get_by_text("The exact text for this message").click()
     expect(trial.locator("pre").first).to_contain_text("harbour-02")
     assert story.call("pulse")["revision"] == before
+
+
+def test_a_long_profile_is_folded_until_it_is_asked_for(story):
+    turn = story.go("why").locator(".turn", has_text="Remind me to call the dentist").last
+    turn.locator("summary").first.press("Enter")
+    expect(turn.get_by_text("My name is Maya")).to_be_hidden()
+    turn.get_by_text("The profile, given at the start").press("Enter")
+    expect(turn.get_by_text("My name is Maya")).to_be_visible()

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import posixpath
 import re
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -26,6 +27,10 @@ _MEDIA_TYPES = {
 }
 _AREAS = ("panel", "kinds", "review", "reflection")
 _IMPORT_MAP = re.compile(rb'<script type="importmap">(.*?)</script>', re.DOTALL)
+_PRELOADS = b"<!-- preloads -->"
+_FIRST_MODULES = ("main.js", "app.js")
+_MODULE_IMPORT = re.compile(rb" from '(\.[^']+)'")
+_STYLE_IMPORT = re.compile(rb"@import '([^']+)';")
 
 
 def respond(request: Request, path: str) -> Response:
@@ -47,7 +52,22 @@ def _files() -> dict[str, bytes]:
     """Read all at once, so that an upgrade under a running kernel cannot mix two versions."""
     paths = (path for path in _FOLDER.rglob("*") if path.suffix in _MEDIA_TYPES)
     files = {path.relative_to(_FOLDER).as_posix(): path.read_bytes() for path in paths}
+    files["index.html"] = files["index.html"].replace(_PRELOADS, _preloads(files))
+    files["styles/index.css"] = _STYLE_IMPORT.sub(
+        lambda found: files[f"styles/{found[1].decode()}"], files["styles/index.css"]
+    )
     return files | {f"words/{each}.json": _words(each) for each in get_args(Language)}
+
+
+def _preloads(files: dict[str, bytes]) -> bytes:
+    """Links to all that the first view imports, or a browser would find it one level at a time."""
+    modules = list(_FIRST_MODULES)
+    for module in modules:  # it grows as it is read
+        for relative in _MODULE_IMPORT.findall(files[module]):
+            path = posixpath.normpath(f"{module}/../{relative.decode()}")
+            if path not in modules:
+                modules.append(path)
+    return "".join(f'<link rel="modulepreload" href="{path}" />' for path in modules).encode()
 
 
 def _words(language: Language) -> bytes:

@@ -11,7 +11,7 @@ from jiyi.arguments import OWNER, Folder, Limit, Moment, Name, Offset, Text
 from jiyi.clock import now
 from jiyi.context.browsing import pages, words
 from jiyi.context.browsing.scope import MEMORIES, Browsed, Status, scope_of
-from jiyi.context.describe import days_between, weight_of
+from jiyi.context.describe import days_between, newest_source, weight_of
 from jiyi.curation.caller import Caller
 from jiyi.curation.concerns import list_concerns
 from jiyi.curation.judgements import describe_judgement
@@ -100,11 +100,13 @@ def _card(owner: Caller, hit: Hit, query: str) -> Card:
     if fact := owner.viewpoint.fact(hit.id) if "." in hit.id else None:
         importance = marks.importance(fact)
         left = weight_of(fact, importance, at)
+        said_in = newest_source(owner.mind, fact).workspace
     else:
         importance = marks.chosen(hit.id) or 1
         left = weight(importance, days_between(hit.at, at))
+        said_in = hit.workspace
     found = words.highlights(hit.text, query) if query else []
-    return Card(hit, importance, round(left, 3), found)
+    return Card(hit, importance, round(left, 3), found, owner.mind.places.seal_of(said_in))
 
 
 def _awaiting(owner: Caller) -> int:
@@ -112,9 +114,8 @@ def _awaiting(owner: Caller) -> int:
     archived = mind.states.archived
     questions = [x for x in mind.biographies.questions() if x.message_id not in archived]
     due = [x for x in list_concerns(owner) if x.state == "open" and x.due and x.due <= today]
-    judgements = mind.shelf.all("judgement")
-    rulings = (describe_judgement(owner, each).ruling for each in judgements)
+    rulings = (describe_judgement(owner, each).ruling for each in owner.shelved("judgement"))
     unruled = [each for each in rulings if each is None or each.by != "user"]
-    dreams = mind.shelf.all("dream")
+    dreams = owner.shelved("dream")
     guesses = [x for x in dreams if mind.states.review_of(x, owner.viewpoint.at) == "unconfirmed"]
     return len([*in_review(owner, "unconfirmed"), *questions, *due, *unruled, *guesses])

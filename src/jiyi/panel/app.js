@@ -2,8 +2,15 @@
 
 import { isBare } from './lib/host.js'
 import { useObserved } from './lib/observable.js'
-import { html, useEffect, useErrorBoundary, useState } from './lib/preact.js'
-import { outage, pulse } from './lib/pulse.js'
+import {
+  html,
+  render,
+  useEffect,
+  useErrorBoundary,
+  useLayoutEffect,
+  useState,
+} from './lib/preact.js'
+import { outage, pulse, watchKernel } from './lib/pulse.js'
 import { route } from './lib/router.js'
 import { language, t } from './lib/words.js'
 import { Drawer } from './record/drawer.js'
@@ -22,7 +29,12 @@ const VIEWS = {
   settings: () => import('./views/settings/index.js'),
 }
 
-export function App() {
+export function start() {
+  watchKernel()
+  render(html`<${App} />`, document.body)
+}
+
+function App() {
   const { view, section } = useObserved(route)
   const problem = useObserved(outage)
   const name = Object.hasOwn(VIEWS, view) ? view : 'home'
@@ -63,11 +75,12 @@ function Navigation({ current }) {
 function View({ name, section }) {
   const [{ Loaded, error }, setState] = useState({})
   const [crash] = useErrorBoundary()
-  useEffect(() => {
-    scrollTo(0, 0)
+  useEffect(() => void scrollTo(0, 0), [])
+  // Before the frame is painted, so that the kernel works while the browser does.
+  useLayoutEffect(() => {
     VIEWS[name]().then(
       module => setState({ Loaded: module.default }),
-      error => setState({ error }),
+      () => setState({ error: new Error(t('view_not_loaded')) }),
     )
   }, [])
   const failure = crash ?? error

@@ -14,6 +14,8 @@ class Card:
     weight: float
     #: The characters of the text that match the query, each run as its start and end.
     highlights: list[tuple[int, int]]
+    #: The folder that it never leaves, as that is sealed or off.
+    seal: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class Activity:
 
 @dataclass(frozen=True, slots=True)
 class EncoderState:
-    state: Literal["ready", "loading", "unavailable"]
+    state: Literal["ready", "resting", "loading", "unavailable"]
     #: The encoder's name, or why it is not ready.
     detail: str
     #: The share that has arrived, while it is downloaded.

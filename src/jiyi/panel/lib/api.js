@@ -1,13 +1,18 @@
 // Calls to the kernel's operations. Inside DSH the shell relays them, under DSH's own sign-in.
 
+import { t } from './words.js'
+
 // Unlike a cookie, this storage is not shared with the other ports of 127.0.0.1.
 const SESSION_KEY = 'jiyi-session'
+/** The statuses that mean that no call can succeed. 502 is DSH's word that it has no kernel. */
+const OUTAGES = { 0: 'stopped', 401: 'signed_out', 502: 'stopped' }
 
 /** A call that failed. `status` is 0 if nothing answered. */
-export class CallError extends Error {
+class CallError extends Error {
   constructor(status, message) {
-    super(message)
-    this.status = status
+    const outage = OUTAGES[status]
+    super(outage ? t(`outage_${outage}`) : message)
+    this.outage = outage
   }
 }
 
@@ -17,22 +22,20 @@ export async function signIn() {
   if (!ticket) return
   history.replaceState(null, '', location.pathname + location.hash)
   // A spent ticket leaves an earlier session in place. Without one, the first call says so.
-  const reply = await post('session', {}, ticket).catch(() => undefined)
-  if (reply) localStorage.setItem(SESSION_KEY, reply.key)
+  const response = await post('session', {}, ticket)
+  if (response.ok) localStorage.setItem(SESSION_KEY, (await response.json()).key)
 }
 
-export function call(operation, args = {}) {
-  return post(`call/${operation}`, args, localStorage.getItem(SESSION_KEY))
-}
-
-async function post(path, body, secret) {
-  const headers = { 'content-type': 'application/json' }
-  if (secret) headers.authorization = `Bearer ${secret}`
-  const request = { method: 'POST', headers, body: JSON.stringify(body) }
-  const response = await fetch(path, request).catch(error => {
-    throw new CallError(0, error.message)
-  })
+export async function call(operation, args = {}) {
+  const response = await post(`call/${operation}`, args, localStorage.getItem(SESSION_KEY))
   if (response.ok) return response.json()
   const refusal = await response.json().catch(() => undefined)
   throw new CallError(response.status, refusal?.error ?? response.statusText)
+}
+
+function post(path, body, secret) {
+  const headers = { 'content-type': 'application/json' }
+  if (secret) headers.authorization = `Bearer ${secret}`
+  const request = { method: 'POST', headers, body: JSON.stringify(body) }
+  return fetch(path, request).catch(() => Response.error())
 }

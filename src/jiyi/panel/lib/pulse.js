@@ -6,7 +6,6 @@ import { Observable } from './observable.js'
 const BUSY_MS = 1000
 const SHOWN_MS = 4000
 const HIDDEN_MS = 60_000
-const OUTAGES = { 0: 'stopped', 401: 'signed_out', 502: 'stopped' }
 
 export const pulse = new Observable()
 /** Why the kernel cannot be used, as {kind, message}. */
@@ -34,7 +33,7 @@ async function beat({ changed = false } = {}) {
     pulse.set(now)
     outage.set(undefined)
   } catch (error) {
-    outage.set({ kind: OUTAGES[error.status] ?? 'failing', message: error.message })
+    outage.set({ kind: error.outage ?? 'failing', message: error.message })
   }
   clearTimeout(timer)
   timer = setTimeout(beat, pause())

@@ -2,9 +2,11 @@
 
 import { call } from '../lib/api.js'
 import { change } from '../lib/changes.js'
+import { Observable } from '../lib/observable.js'
 import { html } from '../lib/preact.js'
 import { t } from '../lib/words.js'
 import { ask } from '../ui/ask.js'
+import { Button } from '../ui/button.js'
 import { Field } from '../ui/form.js'
 import { toast } from '../ui/toasts.js'
 import { Footprint } from './footprint.js'
@@ -23,7 +25,11 @@ export const FACT_KINDS = [
 ]
 const LONGEST_FACT = 400
 
-export async function add() {
+export function AddButton() {
+  return html`<${Button} icon="add" tone="primary" onClick=${add}>${t('add')}<//>`
+}
+
+async function add() {
   const body = html`
     <${Field} name="text" label=${t('add_text')} hint=${t('add_hint')} rows="3" required first />
     <${WorkspaceField} none=${t('everywhere')} />
@@ -77,13 +83,21 @@ export async function restore(ids) {
 
 /** Show all that would go. `erase` is given the arguments that take exactly that, or nothing. */
 export async function forget(ids, erase = args => change('forget', args)) {
-  const preview = await call('preview', { ids })
+  const shown = new Observable(await call('preview', { ids }))
+
+  async function submit() {
+    const expect = shown.value.checksum
+    shown.set(await call('preview', { ids }))
+    if (shown.value.checksum !== expect) throw new Error(t('forget_changed'))
+    return erase({ ids, expect })
+  }
+
   const done = await ask({
     title: t('forget_title'),
-    body: html`<${Footprint} preview=${preview} />`,
+    body: html`<${Footprint} shown=${shown} />`,
     action: t('forget_for_good'),
     tone: 'danger',
-    submit: () => erase({ ids, expect: preview.checksum }),
+    submit,
   })
   if (done) toast(t('forgotten'))
 }

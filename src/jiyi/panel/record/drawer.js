@@ -4,7 +4,7 @@ import { call } from '../lib/api.js'
 import { change } from '../lib/changes.js'
 import { DAY_MS, moment } from '../lib/format.js'
 import { useObserved } from '../lib/observable.js'
-import { html } from '../lib/preact.js'
+import { html, useLayoutEffect, useRef } from '../lib/preact.js'
 import { refresh } from '../lib/pulse.js'
 import { useLoaded } from '../lib/replies.js'
 import { t } from '../lib/words.js'
@@ -17,6 +17,7 @@ import { Meta, opened, PINNED, RecordList, speaker } from './parts.js'
 
 const CURVE_POINTS = 80
 const LEAST_AHEAD_MS = 180 * DAY_MS
+const LONGEST_HEADLINE = 160
 const LEVELS = [1, 2, 3, 4, PINNED]
 
 export function Drawer() {
@@ -24,7 +25,7 @@ export function Drawer() {
   if (!id) return null
   return html`
     <${Dialog} look="drawer" title=${t('details')} onClose=${() => opened.set(undefined)}>
-      <${Details} id=${id} />
+      <${Details} key=${id} id=${id} />
     <//>
   `
 }
@@ -49,13 +50,7 @@ function Record({ record, evidence, versions, derived, curve }) {
   const others = versions.filter(each => each.id !== record.id).reverse()
   const holds = record.state === 'active' && !record.outdated
   return html`
-    <div class="portrayal">
-      <span class="orb" data-kind=${record.kind} />
-      <div class="stack tight">
-        <p class="said" data-long=${record.text.length > 160}>${record.text}</p>
-        <${Meta} record=${record} />
-      </div>
-    </div>
+    <${Portrayal} record=${record} />
     <${Actions} record=${record} holds=${holds} pinned=${curve.importance === PINNED} />
     <${Part} title=${t('source_words')} shown=${sources.length > 0}>${sources.map(quotation)}<//>
     <${Part} title=${t('curve')} shown=${holds}>
@@ -68,6 +63,26 @@ function Record({ record, evidence, versions, derived, curve }) {
     <${Part} title=${t('derived')} shown=${derived.length > 0}>
       <${RecordList} records=${derived} />
     <//>
+  `
+}
+
+function Portrayal({ record }) {
+  const words = useRef()
+  const isLong = record.text.length > LONGEST_HEADLINE
+  // The link that led here from another record has gone, and the focus with it.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) words.current.focus()
+  }, [])
+  return html`
+    <div class="portrayal">
+      <span class="orb" data-kind=${record.kind} />
+      <div class="stack tight">
+        <p class="said" ref=${words} data-long=${isLong} tabindex=${isLong ? 0 : -1}>
+          ${record.text}
+        </p>
+        <${Meta} record=${record} />
+      </div>
+    </div>
   `
 }
 

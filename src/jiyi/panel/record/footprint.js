@@ -1,12 +1,15 @@
 // All that forgetting would take.
 
 import { number } from '../lib/format.js'
+import { useObserved } from '../lib/observable.js'
 import { html } from '../lib/preact.js'
 import { t } from '../lib/words.js'
 import { Tag } from '../ui/layout.js'
 import { Meta } from './parts.js'
 
-export function Footprint({ preview: { selected, along, counts } }) {
+/** `shown` is an observable preview. */
+export function Footprint({ shown }) {
+  const { selected, along, counts } = useObserved(shown)
   return html`
     <p class="muted">${t('forget_warning')}</p>
     <div class="footprint stack" tabindex="0" role="group" aria-label=${t('forget_what')}>
@@ -24,9 +27,10 @@ export function KindCounts({ counts }) {
 }
 
 function Records({ records }) {
+  // A proposal to forget has no words of its own.
   const item = record => html`
     <li class="record">
-      <span class="said clamped">${record.text}</span>
+      <span class="said clamped">${record.text || t('proposal_forget')}</span>
       <${Meta} record=${record} />
     </li>
   `

@@ -1,7 +1,7 @@
 // Ask before acting: a dialog with a question or some fields, and one button that goes ahead.
 
 import { Observable, useObserved } from '../lib/observable.js'
-import { html } from '../lib/preact.js'
+import { html, useState } from '../lib/preact.js'
 import { t } from '../lib/words.js'
 import { Button } from './button.js'
 import { Dialog } from './dialog.js'
@@ -20,22 +20,35 @@ export function ask({ title, body, action, tone = 'primary', submit }) {
 
 export function Prompts() {
   const prompt = useObserved(current)
-  if (!prompt) return null
-  const { title, body, action, tone, submit, close } = prompt
-  const cancel = () => close()
+  return prompt && html`<${Prompt} ...${prompt} />`
+}
+
+function Prompt({ title, body, action, tone, submit, close }) {
+  // What the kernel has begun goes on, so closing must not look as if it had called that off.
+  const [isUnderWay, setUnderWay] = useState(false)
+  const cancel = isUnderWay ? undefined : () => close()
+
+  async function goAhead(values) {
+    setUnderWay(true)
+    try {
+      close({ result: await submit(values) })
+    } finally {
+      setUnderWay(false)
+    }
+  }
+
   const back = html`
-    <${Button} onClick=${cancel} data-first=${tone === 'danger' || undefined}>${t('cancel')}<//>
+    <${Button}
+      onClick=${cancel}
+      aria-disabled=${isUnderWay}
+      data-first=${tone === 'danger' || undefined}
+    >
+      ${t('cancel')}
+    <//>
   `
   return html`
     <${Dialog} title=${title} onClose=${cancel}>
-      <${Form}
-        action=${action}
-        tone=${tone}
-        beside=${back}
-        submit=${async values => close({ result: await submit(values) })}
-      >
-        ${body}
-      <//>
+      <${Form} action=${action} tone=${tone} beside=${back} submit=${goAhead}>${body}<//>
     <//>
   `
 }

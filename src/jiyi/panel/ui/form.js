@@ -4,9 +4,6 @@ import { html, useId, useState } from '../lib/preact.js'
 import { Button } from './button.js'
 import { Notice } from './states.js'
 
-/** The pattern of an absolute path. The kernel would take any other for a client's own key. */
-export const WHOLE_PATH = String.raw`([A-Za-z]:)?[\\\/].*`
-
 /** `submit` receives the fields' values by name. A failure shows beside what was typed. */
 export function Form({ submit, action, tone = 'primary', beside, disabled, children }) {
   const [{ busy, error }, setState] = useState({})

@@ -2,7 +2,7 @@
 
 import { isBare } from '../lib/host.js'
 import { html, useId } from '../lib/preact.js'
-import { lookUp, t } from '../lib/words.js'
+import { t } from '../lib/words.js'
 
 export function Page({ title, lead, action, children }) {
   return html`
@@ -29,8 +29,9 @@ export function TabbedPage({ view, section, sections }) {
     </a>
   `
   return html`
-    <${Page} title=${t(`nav_${view}`)} lead=${lookUp(`lead_${current}`)}>
+    <${Page} title=${t(`nav_${view}`)}>
       <nav class="tabs" aria-label=${t(`nav_${view}`)}>${names.map(tab)}</nav>
+      ${!isBare && html`<p class="muted">${t(`lead_${current}`)}</p>`}
       <${sections[current]} key=${current} />
     <//>
   `

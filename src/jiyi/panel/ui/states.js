@@ -10,18 +10,26 @@ import { Icon } from './icon.js'
 /** Gives a reply's data to its child, which is a function, once there is some. */
 export function Loaded({ reply, children }) {
   if (reply.error) return html`<${Failure} error=${reply.error} />`
-  if (!reply.data)
-    return html`<div class="loading" role="progressbar" aria-label=${t('loading')} />`
-  return children(reply.data)
+  if (reply.data) return children(reply.data)
+  return html`<div class="loading" role="progressbar" aria-label=${t('loading')} />`
 }
 
-export function Empty({ icon = 'memories', title, children }) {
+export function Empty({ icon = 'memories', title, hint, children }) {
   return html`
     <div class="empty">
       <${Icon} name=${icon} />
       <strong>${title}</strong>
+      ${hint && html`<p>${hint}</p>`}
       ${children}
     </div>
+  `
+}
+
+export function NoMemories() {
+  return html`
+    <${Empty} title=${t('home_empty')} hint=${t('home_empty_hint')}>
+      <a href="#/settings/transfer">${t('home_empty_import')}</a>
+    <//>
   `
 }
 

@@ -20,7 +20,7 @@ export function toast(text, undo = undefined) {
 
 /** It stays until it is closed, or something else is done. */
 export function reportFailure(error) {
-  show({ text: error.status === 0 ? t('outage_stopped') : error.message, failed: true })
+  show({ text: error.message, failed: true })
 }
 
 export function Toasts({ layer }) {
@@ -41,7 +41,9 @@ function Toast({ text, undo, failed }) {
       <${Icon} name=${failed ? 'warning' : 'check'} />
       <span>${text}</span>
       ${undo && html`<button onClick=${takeBack}>${t('undo')}</button>`}
-      <button aria-label=${t('dismiss')} onClick=${() => show()}><${Icon} name="close" /></button>
+      <button aria-label=${t('dismiss_toast')} onClick=${() => show()}>
+        <${Icon} name="close" />
+      </button>
     </div>
   `
 }

@@ -4,8 +4,7 @@ import { number } from '../../lib/format.js'
 import { html } from '../../lib/preact.js'
 import { useReply } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
-import { add, FACT_KINDS } from '../../record/actions.js'
-import { Button } from '../../ui/button.js'
+import { AddButton, FACT_KINDS } from '../../record/actions.js'
 import { Page } from '../../ui/layout.js'
 import { Activity } from './activity.js'
 import { Anchors, Balances, Concerns, Person } from './knowledge.js'
@@ -13,9 +12,8 @@ import { Notices } from './notices.js'
 import { Shelves } from './shelves.js'
 
 export default function Home() {
-  const action = html`<${Button} icon="add" tone="primary" onClick=${add}>${t('add')}<//>`
   return html`
-    <${Page} title=${t('home_title')} lead=${t('home_lead')} action=${action}>
+    <${Page} title=${t('home_title')} lead=${t('home_lead')} action=${html`<${AddButton} />`}>
       <${Notices} />
       <${Counts} />
       <${Shelves} />

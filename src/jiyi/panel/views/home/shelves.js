@@ -5,13 +5,13 @@ import { html } from '../../lib/preact.js'
 import { useLoaded } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
 import { Kind, opened } from '../../record/parts.js'
-import { Empty, Loaded } from '../../ui/states.js'
+import { Loaded, NoMemories } from '../../ui/states.js'
 
 /** Each shelf, and the least weight that earns a place on it. */
 const SHELVES = [
-  ['lasting', 3.5],
-  ['clear', 1.5],
-  ['fading', 0],
+  { name: 'lasting', least: 3.5 },
+  { name: 'clear', least: 1.5 },
+  { name: 'fading', least: 0 },
 ]
 const PER_SHELF = 8
 const LONGEST_LABEL = 80
@@ -35,15 +35,9 @@ async function recent() {
 }
 
 function cabinet(cards) {
-  if (cards.length === 0) {
-    return html`<${Empty} title=${t('home_empty')}><p>${t('home_empty_hint')}</p><//>`
-  }
-  const shelfOf = card => SHELVES.find(([, least]) => card.weight >= least)[0]
-  const shelves = SHELVES.map(([name]) => [
-    name,
-    cards.filter(card => shelfOf(card) === name).slice(0, PER_SHELF),
-  ]).filter(([, held]) => held.length > 0)
-  const kinds = new Set(shelves.flatMap(([, held]) => held.map(card => card.record.kind)))
+  if (cards.length === 0) return html`<${NoMemories} />`
+  const shelves = shelved(cards)
+  const kinds = new Set(shelves.flatMap(({ held }) => held.map(card => card.record.kind)))
   return html`
     <div class="spread">
       <h2>${t('shelves')}</h2>
@@ -53,11 +47,20 @@ function cabinet(cards) {
   `
 }
 
-function shelf([name, cards]) {
+/** The shelves that hold something. */
+function shelved(cards) {
+  const byShelf = Map.groupBy(cards, card => SHELVES.find(({ least }) => card.weight >= least))
+  return SHELVES.filter(each => byShelf.has(each)).map(each => ({
+    name: each.name,
+    held: byShelf.get(each).slice(0, PER_SHELF),
+  }))
+}
+
+function shelf({ name, held }) {
   return html`
     <div class="shelf" key=${name}>
       <h3>${t(`shelf_${name}`)}</h3>
-      <ul>${cards.map(sphere)}</ul>
+      <ul>${held.map(sphere)}</ul>
     </div>
   `
 }

@@ -1,15 +1,15 @@
 // Every memory: search, filter, and act on one or on many.
 
-import { html, useEffect, useRef, useState } from '../../lib/preact.js'
+import { html, useLayoutEffect, useState } from '../../lib/preact.js'
 import { useReply } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
-import { add } from '../../record/actions.js'
+import { AddButton } from '../../record/actions.js'
 import { Button } from '../../ui/button.js'
-import { Icon } from '../../ui/icon.js'
 import { Page } from '../../ui/layout.js'
-import { Empty, Loaded } from '../../ui/states.js'
+import { Empty, Loaded, NoMemories } from '../../ui/states.js'
 import { asArguments, Filters, NO_FILTERS } from './filters.js'
 import { List } from './list.js'
+import { SearchBox } from './search-box.js'
 
 const PAGE = 30
 /** What a link to a section starts with. */
@@ -22,7 +22,23 @@ const PRESETS = {
 export default function Memories({ section }) {
   const [query, setQuery] = useState('')
   const [filters, setFilters] = useState({ ...NO_FILTERS, ...PRESETS[section] })
-  const sought = { query, ...asArguments(filters) }
+  const isFiltered = Object.entries(NO_FILTERS).some(([name, none]) => filters[name] !== none)
+  const isNarrowed = query !== '' || isFiltered
+  const clear = () => {
+    setQuery('')
+    setFilters(NO_FILTERS)
+  }
+  const nothing = isNarrowed ? html`<${NoMatches} onClear=${clear} />` : html`<${NoMemories} />`
+  return html`
+    <${Page} title=${t('nav_memories')} lead=${t('memories_lead')} action=${html`<${AddButton} />`}>
+      <${SearchBox} query=${query} onQuery=${setQuery} />
+      <${Filters} filters=${filters} onChange=${setFilters} />
+      <${Results} sought=${{ query, ...asArguments(filters) }} nothing=${nothing} />
+    <//>
+  `
+}
+
+function Results({ sought, nothing }) {
   const listKey = JSON.stringify(sought)
   const [paging, setPaging] = useState({})
   const offset = paging.listKey === listKey ? paging.offset : 0
@@ -31,66 +47,27 @@ export default function Memories({ section }) {
     setPaging({ listKey, offset })
     scrollTo(0, 0)
   }
-  const isNarrowed = listKey !== JSON.stringify({ query: '', ...asArguments(NO_FILTERS) })
-  const clear = () => {
-    setQuery('')
-    setFilters(NO_FILTERS)
-  }
-  const results = ({ cards, total }) => html`
-    ${
-      cards.length > 0
-        ? html`<${List} cards=${cards} total=${total} listKey=${listKey + offset} />`
-        : html`<${Nothing} onClear=${isNarrowed && clear} />`
-    }
-    <${Pager} offset=${offset} shown=${cards.length} total=${total} onTurn=${turnTo} />
-  `
-  const action = html`<${Button} icon="add" tone="primary" onClick=${add}>${t('add')}<//>`
-  return html`
-    <${Page} title=${t('nav_memories')} lead=${t('memories_lead')} action=${action}>
-      <${SearchBox} query=${query} onQuery=${setQuery} />
-      <${Filters} filters=${filters} onChange=${setFilters} />
-      <div class="stack results" aria-busy=${reply.pending}>
-        <${Loaded} reply=${reply}>${results}<//>
-      </div>
-    <//>
-  `
-}
+  // As when all of the last page has been archived.
+  const isPastEnd = offset > 0 && !reply.pending && reply.data?.cards.length === 0
+  useLayoutEffect(() => {
+    if (isPastEnd) turnTo(offset - PAGE)
+  })
 
-function SearchBox({ query, onQuery }) {
-  const input = useRef()
-  useEffect(() => {
-    function onKeyDown(event) {
-      if (event.key !== '/' || event.target.closest('input[type=search], dialog')) return
-      event.preventDefault()
-      input.current.focus()
-    }
-    addEventListener('keydown', onKeyDown)
-    return () => removeEventListener('keydown', onKeyDown)
-  }, [])
-  useEffect(() => {
-    if (query === '') input.current.value = ''
-  }, [query])
-  // Pinyin that is still being composed is not what is being looked for.
-  const read = event => event.isComposing || onQuery(event.target.value)
+  const page = ({ cards, total }) => {
+    if (cards.length === 0) return total ? null : nothing
+    return html`
+      <${List} cards=${cards} total=${total} listKey=${listKey + offset} />
+      <${Pager} offset=${offset} shown=${cards.length} total=${total} onTurn=${turnTo} />
+    `
+  }
   return html`
-    <div class="search" role="search">
-      <${Icon} name="search" />
-      <input
-        ref=${input}
-        type="search"
-        autocomplete="off"
-        aria-label=${t('search')}
-        placeholder=${t('search_hint')}
-        onInput=${read}
-        oncompositionend=${read}
-      />
-      <kbd aria-hidden="true">/</kbd>
+    <div class="stack results" aria-busy=${reply.pending}>
+      <${Loaded} reply=${reply}>${page}<//>
     </div>
   `
 }
 
-function Nothing({ onClear }) {
-  if (!onClear) return html`<${Empty} title=${t('home_empty')}><p>${t('home_empty_hint')}</p><//>`
+function NoMatches({ onClear }) {
   return html`
     <${Empty} icon="search" title=${t('nothing_found')}>
       <${Button} onClick=${onClear}>${t('clear_filters')}<//>

@@ -1,12 +1,13 @@
 // One page of memories, and what can be done to those that are ticked.
 
-import { number } from '../../lib/format.js'
+import { folderName, number } from '../../lib/format.js'
 import { html, useState } from '../../lib/preact.js'
 import { t } from '../../lib/words.js'
 import * as actions from '../../record/actions.js'
 import { PINNED, RecordButton } from '../../record/parts.js'
 import { Button } from '../../ui/button.js'
 import { Icon } from '../../ui/icon.js'
+import { Tag } from '../../ui/layout.js'
 
 /** Ticks belong to `listKey`, so that nothing is acted on which is no longer in sight. */
 export function List({ cards, total, listKey }) {
@@ -14,7 +15,8 @@ export function List({ cards, total, listKey }) {
   const records = cards.map(card => card.record)
   const ticked = records.filter(record => ticks.listKey === listKey && ticks.ids.has(record.id))
   const tick = chosen => setTicks({ listKey, ids: new Set(chosen.map(record => record.id)) })
-  const toggle = record => tick(records.filter(each => ticked.includes(each) !== (each === record)))
+  const toggle = record =>
+    tick(ticked.includes(record) ? ticked.filter(each => each !== record) : [...ticked, record])
   const isAll = ticked.length === records.length
   const row = card => html`
     <${Row}
@@ -48,7 +50,7 @@ function heading(cards, total, ticked) {
   return t(cards.some(card => card.highlights.length > 0) ? 'best_matches' : 'closest_matches')
 }
 
-function Row({ card: { record, highlights, importance, weight }, ticked, onToggle }) {
+function Row({ card: { record, highlights, importance, weight, seal }, ticked, onToggle }) {
   const pinned = html`<span class="place"><${Icon} name="pin" />${t('status_pinned')}</span>`
   return html`
     <li data-ticked=${ticked}>
@@ -60,6 +62,7 @@ function Row({ card: { record, highlights, importance, weight }, ticked, onToggl
       />
       <${RecordButton} record=${record} highlights=${highlights}>
         ${importance === PINNED && pinned}
+        ${seal && html`<${Tag} tone="warning">${t('stays_in', { name: folderName(seal) })}<//>`}
       <//>
       <span
         class="orb"

@@ -12,9 +12,7 @@ import { whoOwes } from './debts.js'
 export function Ledger() {
   const cards = ({ balances }) => {
     if (balances.length === 0) {
-      return html`
-        <${Empty} icon="notebook" title=${t('no_balances')}><p>${t('try_balances')}</p><//>
-      `
+      return html`<${Empty} icon="notebook" title=${t('no_balances')} hint=${t('try_balances')} />`
     }
     const openFirst = balances.toSorted((a, b) => !a.amount - !b.amount)
     return html`<div class="columns">${openFirst.map(card)}</div>`

@@ -16,8 +16,10 @@ import { Difference } from './difference.js'
 const LONGEST = 20_000
 
 /** Unsaved text, and the version that it started from. It outlasts a visit to another view. */
-const draft = new Observable()
+const draft = new Observable(parent.jiyiPersonaDraft)
 
+// DSH drops this frame without warning when it shows something else, so its window keeps a copy.
+draft.subscribe(unsaved => (parent.jiyiPersonaDraft = unsaved))
 addEventListener('beforeunload', event => draft.value && event.preventDefault())
 
 export function Persona() {

@@ -19,7 +19,7 @@ export function Projects() {
   const cards = ({ projects }) => {
     if (projects.length === 0) {
       return html`
-        <${Empty} icon="folder" title=${t('no_projects')}><p>${t('no_projects_hint')}</p><//>
+        <${Empty} icon="folder" title=${t('no_projects')} hint=${t('no_projects_hint')} />
       `
     }
     return projects.map(each => html`<${Project} key=${each.workspace} project=${each} />`)

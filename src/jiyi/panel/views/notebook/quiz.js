@@ -16,7 +16,7 @@ export function Quiz() {
 
 function standing({ facts, due, answers, passed, levels, results }) {
   if (answers === 0) {
-    return html`<${Empty} icon="why" title=${t('no_quiz')}><p>${t('no_quiz_hint')}</p><//>`
+    return html`<${Empty} icon="why" title=${t('no_quiz')} hint=${t('no_quiz_hint')} />`
   }
   const figures = {
     answers: number(answers),

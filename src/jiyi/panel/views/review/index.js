@@ -29,7 +29,7 @@ export default function Review({ section }) {
 
 function Items({ name, load }) {
   const empty = html`
-    <${Empty} icon="review" title=${t(`no_${name}`)}><p>${t(`no_${name}_hint`)}</p><//>
+    <${Empty} icon="review" title=${t(`no_${name}`)} hint=${t(`no_${name}_hint`)} />
   `
   const inbox = items =>
     items.length > 0 ? html`<${Bulk} items=${items} /><${Inbox} items=${items} />` : empty

@@ -28,14 +28,8 @@ export function proposalItem(proposal) {
 function proposalChoices({ id, action, text, targets, state }) {
   const ids = [id]
   const approve = wording => change('approve', { ids, ...wording })
-  const erase = {
-    label: t('forget'),
-    run: () =>
-      forget(
-        targets.map(target => target.id),
-        () => approve(),
-      ),
-  }
+  const doomed = targets.map(target => target.id)
+  const erase = { label: t('forget'), run: () => forget(doomed, () => approve()) }
   const reword = {
     label: t('edit'),
     run: () => askForWords({ title: t('edit'), action: t('approve'), text, submit: approve }),

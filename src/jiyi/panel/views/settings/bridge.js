@@ -16,10 +16,11 @@ export function Bridge() {
   // Hindsight's configuration may name another bank for each workspace.
   const [workspace, setWorkspace] = useState()
   const choose = event => setWorkspace(event.target.value || undefined)
-  const page = ({ connected, suggested, error }) => html`
+  const page = ({ connected, earlier, suggested, error }) => html`
     ${error && html`<${Notice} tone="warning">${error}<//>`}
     ${connected && html`<${Connected} bank=${connected} />`}
     ${!connected && html`<${Off} suggested=${suggested} onWorkspace=${choose} />`}
+    ${earlier.map(bank => html`<${Notice}>${t('bridge_earlier', bank)}<//>`)}
   `
   return html`<${Loaded} reply=${useReply('hindsight', { workspace })}>${page}<//>`
 }
@@ -70,6 +71,7 @@ function Connected({ bank }) {
   return html`
     <${Card} title=${t('bridge_on')} lead=${t('bridge_pushed', bank)}>
       <${Destination} bank=${bank} />
+      ${bank.to_withdraw > 0 && html`<${Notice} tone="warning">${t('to_withdraw', bank)}<//>`}
       <div class="toolbar">
         <${Button} onClick=${() => push(bank)}>${t('push')}<//>
         <${Button} onClick=${pull}>${t('pull')}<//>
@@ -109,7 +111,10 @@ async function pull() {
 function disconnect() {
   return ask({
     title: t('disconnect'),
-    body: html`<${Check} name="withdraw" label=${t('withdraw')} />`,
+    body: html`
+      <p class="muted">${t('disconnect_means')}</p>
+      <${Check} name="withdraw" label=${t('withdraw')} />
+    `,
     action: t('disconnect'),
     submit: ({ withdraw }) => change('disconnect_hindsight', { withdraw: Boolean(withdraw) }),
   })

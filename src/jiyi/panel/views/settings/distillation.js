@@ -1,17 +1,17 @@
 // Distillation: how it stands, what it has cost today, and which model does it.
 
 import { change } from '../../lib/changes.js'
-import { moment } from '../../lib/format.js'
 import { html } from '../../lib/preact.js'
 import { useReply } from '../../lib/replies.js'
 import { t } from '../../lib/words.js'
 import { Button } from '../../ui/button.js'
 import { Card } from '../../ui/layout.js'
-import { Loaded, Notice, Progress } from '../../ui/states.js'
-import { toast } from '../../ui/toasts.js'
+import { Loaded, Progress } from '../../ui/states.js'
+import { ModelFailure } from './model-failure.js'
 import { Options } from './options.js'
 
 const WATCH_MS = 1500
+const STALLED = ['no_model', 'capped']
 const PACE = ['distill', 'distill_depth', 'distill_every', 'llm_daily_tokens']
 const MODEL = ['llm_provider', 'llm_model', 'llm_url', 'llm_key']
 
@@ -25,10 +25,9 @@ export function Distillation() {
 
 function standing({ state, waiting, tokens_today, daily_tokens, calls_today, ...trouble }) {
   const isAtWork = state === 'due' || state === 'running'
+  const canStart = waiting > 0 && state !== 'off' && !isAtWork
   const action = html`
-    <${Button} tone="primary" disabled=${state === 'off' || isAtWork} onClick=${distil}>
-      ${t('distill_now')}
-    <//>
+    <${Button} tone="primary" disabled=${!canStart} onClick=${distil}>${t('distill_now')}<//>
   `
   const spent = t('distill_spent', { tokens_today, daily_tokens, calls_today })
   const left = t('distill_waiting', { count: waiting })
@@ -36,21 +35,12 @@ function standing({ state, waiting, tokens_today, daily_tokens, calls_today, ...
     <${Card} title=${t('distill_today')} lead=${t(`distill_${state}`)} action=${action}>
       <${Progress} label=${spent} share=${Math.min(1, tokens_today / Math.max(1, daily_tokens))} />
       ${isAtWork ? html`<${Progress} label=${left} />` : html`<p class="muted">${left}</p>`}
-      ${trouble.last_failure && html`<${Trouble} ...${trouble} />`}
+      <${ModelFailure} ...${trouble} />
     <//>
   `
 }
 
 async function distil() {
   const { state } = await change('distill')
-  toast(t(`distill_${state}`))
-}
-
-function Trouble({ last_failure, next_try }) {
-  return html`
-    <${Notice} tone="warning">
-      ${t('reflection.failure', { cause: t(`reflection.${last_failure}`) })}
-      ${next_try && t('reflection.retry', { time: moment(next_try) })}
-    <//>
-  `
+  if (STALLED.includes(state)) throw new Error(t(`distill_${state}`))
 }

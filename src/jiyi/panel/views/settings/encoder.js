@@ -10,6 +10,7 @@ import { Notice, Progress } from '../../ui/states.js'
 export function Encoder({ encoder: { state, detail, downloaded, wanted } }) {
   if (!wanted) return html`<${Notice}>${t('encoder_unwanted')}<//>`
   if (state === 'ready') return html`<${Notice}>${t('encoder_ready', { name: detail })}<//>`
+  if (state === 'resting') return html`<${Notice}>${t('encoder_resting')}<//>`
   if (state === 'loading') {
     const percent = number(downloaded ?? 0, { style: 'percent' })
     const label = t(downloaded === null ? 'encoder_loading' : 'encoder_downloading', { percent })

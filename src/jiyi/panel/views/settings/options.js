@@ -46,11 +46,16 @@ async function load() {
 function Option({ name, value, isFixed }) {
   const id = useId()
   const [problem, setProblem] = useState()
+  // Shown until the kernel reports it, or a refresh meanwhile would flip a switch back.
+  const [awaited, setAwaited] = useState()
+  useLayoutEffect(() => setAwaited(undefined), [value])
 
   async function onSave(chosen) {
+    if (name in CHOICES || typeof chosen === 'boolean') setAwaited(chosen)
     const refusal = await save(name, chosen).catch(error => error.message)
     setProblem(refusal)
-    if (!refusal) toast(t('saved'))
+    if (refusal) setAwaited(undefined)
+    else toast(t('saved'))
   }
 
   const hint = isFixed ? t('fixed_by_host') : lookUp(`hint_${name}`)
@@ -62,7 +67,7 @@ function Option({ name, value, isFixed }) {
         <small id="${id}-hint">${hint}</small>
         ${problem && html`<small class="problem" role="alert">${problem}</small>`}
       </div>
-      <${Control} name=${name} value=${value} onSave=${onSave} ...${shared} />
+      <${Control} name=${name} value=${awaited ?? value} onSave=${onSave} ...${shared} />
     </li>
   `
 }
@@ -100,7 +105,12 @@ function Typed({ value, onSave, ...shared }) {
   // The kernel never gives a key back.
   const type = { number: 'number', string: 'text', undefined: 'password' }[typeof value]
   const autocomplete = type === 'password' ? 'new-password' : 'off'
-  const send = ({ target }) => onSave(target.value.trim() || null)
+  function send({ target }) {
+    const typed = target.value.trim()
+    // If the default is in force already, no new value comes to fill the field.
+    if (!typed) target.value = value ?? ''
+    return onSave(typed || null)
+  }
   return html`
     <input ref=${input} type=${type} autocomplete=${autocomplete} onChange=${send} ...${shared} />
   `

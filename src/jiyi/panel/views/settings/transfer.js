@@ -9,9 +9,11 @@ import { Card } from '../../ui/layout.js'
 import { Notice } from '../../ui/states.js'
 import { importAfterPreview, Report } from './importing.js'
 import { JobProgress, runJob } from './job.js'
+import { filePath, unquoted } from './paths.js'
 import { Predecessor, useSurvey } from './predecessors.js'
 
-const FORMATS = ['jsonl', 'json', 'markdown', 'csv']
+const SUFFIXES = { jsonl: '.jsonl', json: '.json', markdown: '.md', csv: '.csv' }
+const FORMATS = Object.keys(SUFFIXES)
 
 export function Transfer() {
   const found = useSurvey()
@@ -29,7 +31,7 @@ function Import({ conversations, folder }) {
   const [report, setReport] = useState()
   const bring = async args => setReport(await importAfterPreview('import', args))
   const submit = ({ path, skip_bad }) =>
-    bring({ path: unquoted(path), skip_bad: Boolean(skip_bad) })
+    bring({ path: filePath(path), skip_bad: Boolean(skip_bad) })
   const past = html`<${Button} onClick=${() => bring({ path: folder })}>${t('import_look')}<//>`
   return html`
     <${Card} title=${t('import')} lead=${t('import_lead')}>
@@ -50,7 +52,8 @@ function Import({ conversations, folder }) {
 function Export() {
   const [exported, setExported] = useState()
   const submit = async ({ path, format, workspace }) => {
-    const args = { path: unquoted(path) || undefined, format, workspace: workspace || undefined }
+    const file = path.trim() ? filePath(path) : undefined
+    const args = { path: file, format, workspace: workspace || undefined }
     setExported(await runJob('export', 'export', args))
   }
   const formats = FORMATS.map(format => [format, t(`format_${format}`)])
@@ -59,7 +62,12 @@ function Export() {
       <${Form} action=${t('export')} submit=${submit}>
         <${Field} name="format" label=${t('format')} options=${formats} />
         <${WorkspaceField} none=${t('any_workspace')} />
-        <${Field} name="path" label=${t('export_path')} hint=${t('export_path_hint')} />
+        <${Field}
+          name="path"
+          label=${t('export_path')}
+          hint=${t('export_path_hint')}
+          onInput=${followSuffix}
+        />
       <//>
       <${JobProgress} place="export" />
       <div role="status">
@@ -69,7 +77,8 @@ function Export() {
   `
 }
 
-/** "Copy as path" on Windows adds quotation marks. */
-function unquoted(path) {
-  return path.trim().replace(/^"(.*)"$/, '$1')
+function followSuffix({ target: { value, form } }) {
+  const name = unquoted(value).toLowerCase()
+  const format = FORMATS.find(each => name.endsWith(SUFFIXES[each]))
+  if (format) form.elements.format.value = format
 }

@@ -17,7 +17,7 @@ export default function Why() {
   const more = html`<${Button} onClick=${() => setLimit(limit + STEP)}>${t('show_more')}<//>`
   const turns = ({ receipts }) => {
     if (receipts.length === 0) {
-      return html`<${Empty} icon="why" title=${t('no_turns')}><p>${t('no_turns_hint')}</p><//>`
+      return html`<${Empty} icon="why" title=${t('no_turns')} hint=${t('no_turns_hint')} />`
     }
     const newest = receipts.find(receipt => receipt.items.length > 0)
     const turn = each => html`<${Receipt} key=${each.id} receipt=${each} open=${each === newest} />`

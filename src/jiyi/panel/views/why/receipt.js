@@ -5,6 +5,8 @@ import { lookUp, t } from '../../lib/words.js'
 import { Place, RecordButton, Time } from '../../record/parts.js'
 import { Tag } from '../../ui/layout.js'
 
+const MOST_UNFOLDED = 3
+
 export function Receipt({ receipt, open }) {
   const { at, message, items, characters, tokens, delivery, level } = receipt
   // Only at first: a newer turn must not close what is being read.
@@ -32,9 +34,19 @@ export function Receipt({ receipt, open }) {
       <div class="stack tight">
         ${items.length === 0 && html`<p class="muted">${t('given_nothing_why')}</p>`}
         ${recalled.length > 0 && html`<h3>${t('given_recall')}</h3>${given(recalled)}`}
-        ${profile.length > 0 && html`<h3>${t('given_profile')}</h3>${given(profile)}`}
+        ${profile.length > 0 && html`<${Profile} items=${profile} />`}
         ${level && level !== 'full' && html`<p class="muted">${t('profile_shortened')}</p>`}
       </div>
+    </details>
+  `
+}
+
+/** A long one is folded, as it is much the same in every conversation. */
+function Profile({ items }) {
+  return html`
+    <details open=${items.length <= MOST_UNFOLDED}>
+      <summary>${t('given_profile', { count: items.length })}</summary>
+      ${given(items)}
     </details>
   `
 }
