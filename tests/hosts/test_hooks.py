@@ -101,12 +101,12 @@ def test_a_large_recall_is_held_within_claude_codes_limit(served):
     where = {"workspace": str(served.workspace)}
     served.ask("ingest", messages=[{"text": x, "session": x[:24], **where} for x in notes])
     question = "What are the gateway runbook steps to drain a pool?"
-    save_settings(served.home, {"recall_chars": 20_000, "recall_items": 50})
+    served.ask("configure", changes={"recall_chars": 20_000, "recall_items": 50})
     try:
         assert len(served.ask("recall", text=question, **where)["recall"]["text"]) > 5000
         assert 1400 < len(Chat(served).say(question)) < 5000
     finally:
-        save_settings(served.home, {"recall_chars": None, "recall_items": None})
+        served.ask("configure", changes={"recall_chars": None, "recall_items": None})
 
 
 def test_sealed_and_off_folders_hold(served):

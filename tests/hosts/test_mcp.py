@@ -96,10 +96,11 @@ async def test_the_client_and_never_the_model_says_who_calls(served):
         assert "awaits" in await use(client, "memory_remember", chat.call(agent_id="a"), **quoted)
         assert "Remembered" in await use(client, "memory_remember", chat.call(), **quoted)
         async with client.listen(tools_list_changed=True) as changes:
-            save_settings(served.home, {"feed": False})
+            served.ask("configure", changes={"feed": False})
             with anyio.fail_after(30):
                 await anext(aiter(changes))
         assert "memory_feed" not in await names(client)
+        assert (await use(client, "memory_feed")).startswith("module_disabled")
         inside = Chat(served, sealed)
         inside.prompt("Look it up")
         assert "Osprey" in await use(client, "memory_search", inside.call(), query="merger")
