@@ -334,3 +334,12 @@ def test_what_a_model_built_passes_through_and_goes_with_its_source(memory, file
     assert lines_of(file)[1:-1] == lines[1:]
     memory.forget([source])
     assert memory.export(str(file)).records == 0
+
+
+def test_a_script_must_say_yes_to_replace(memory, home, tmp_path):
+    chat(memory, "I live in Oslo")
+    command = ("import", save(tmp_path / "notes.md", "I like tea"), "--replace")
+    assert run_jiyi(*command, JIYI_HOME=str(home)).returncode == 2
+    assert stored(memory) == ["I live in Oslo"]
+    assert run_jiyi(*command, "--yes", JIYI_HOME=str(home)).returncode == 0
+    assert stored(memory) == ["I like tea"]

@@ -286,3 +286,18 @@ def test_a_table_with_the_newest_row_first_keeps_a_reply_off_the_record(memory, 
 def test_a_zone_that_has_only_a_name_is_named_as_the_cause():
     with pytest.raises(UnusableError, match="time zone CST"):
         read_time("2024-06-12 10:00 CST")
+
+
+@pytest.mark.parametrize("heading", ["Build 2024.13.1", "Part 4711-12-10", "Release 1.40.2024"])
+def test_a_number_in_a_heading_is_no_date(memory, tmp_path, heading):
+    memory.import_file(save(tmp_path / "log.md", f"# {heading}\n\nIt has shipped"))
+    assert stored(memory) == ["It has shipped"]
+
+
+def test_a_file_that_is_no_text_can_be_left_out_of_a_folder(memory, tmp_path):
+    save(tmp_path / "notes" / "tea.md", "I like tea")
+    (tmp_path / "notes" / "blob.txt").write_bytes(bytes(range(256)))
+    with pytest.raises(InvalidInputError, match=r"blob\.txt is not text"):
+        memory.import_file(str(tmp_path / "notes"))
+    assert "blob.txt" in memory.import_file(str(tmp_path / "notes"), skip_bad=True).notes[0]
+    assert stored(memory) == ["I like tea"]

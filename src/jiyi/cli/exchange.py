@@ -11,7 +11,7 @@ import click
 from jiyi.cli import asking, calls
 from jiyi.cli.calls import Call, Reply, json_option, show, user_option
 from jiyi.cli.printing import plain
-from jiyi.errors import JiyiError
+from jiyi.errors import InvalidInputError, JiyiError
 from jiyi.locales import say
 from jiyi.results.exchange import ExportFormat, ImportFormat
 
@@ -73,11 +73,17 @@ def import_(as_json: bool, yes: bool, **arguments: Any) -> None:
     PATH is a file or a folder. Importing it again adds nothing.
     """
     with calls.connected(is_bulk=True) as call:
-        if arguments["replace"] and asking.has_terminal() and not (yes or arguments["dry_run"]):
-            preview = with_bar(call, "import_file", **arguments | {"dry_run": True})
-            if not asking.agrees(say("exchange.ask_replace"), preview, print_report):
-                raise click.Abort
+        if arguments["replace"] and not (yes or arguments["dry_run"]):
+            _confirm_replacing(call, arguments)
         show(with_bar(call, "import_file", **arguments), as_json, print_report)
+
+
+def _confirm_replacing(call: Call, arguments: dict[str, Any]) -> None:
+    if not asking.has_terminal():
+        raise InvalidInputError("exchange.needs_yes")
+    preview = with_bar(call, "import_file", **arguments | {"dry_run": True})
+    if not asking.agrees(say("exchange.ask_replace"), preview, print_report):
+        raise click.Abort
 
 
 def print_report(reply: Reply) -> None:

@@ -29,11 +29,16 @@ from jiyi.results.exchange import ImportFormat
 
 def _read_notes(path: Path, reading: Reading) -> Iterator[Item]:
     for file in notes_in(path):
-        # As notes, the assistant's words and forgotten ones would be put in the user's mouth.
-        if is_own_markdown(file, reading):
-            reading.remark(say("exchange.export_among_notes", path=file.name))
-        else:
-            yield from notes.read(file, reading)
+        try:
+            # As notes, the assistant's words and forgotten ones would be put in the user's mouth.
+            if is_own_markdown(file, reading):
+                reading.remark(say("exchange.export_among_notes", path=file.name))
+            else:
+                yield from notes.read(file, reading)
+        except InvalidInputError as error:
+            if not (reading.skip_bad and path.is_dir()):
+                raise
+            reading.complain(str(file.relative_to(path)), str(error))
 
 
 _READERS: dict[ImportFormat, Callable[[Path, Reading], Iterator[Item]]] = {

@@ -19,8 +19,10 @@ from jiyi.facts import extract
 SUFFIXES = (".md", ".markdown", ".txt")
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _DATE = rf"""(?x:
-    (?: \d{{4}}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d\d?(?:\s?[日号])? | \d\d?[-/.]\d\d?[-/.]\d{{4}}
+    (?: (?:19|20)\d\d \s?[-/.年]\s? (?:0?[1-9]|1[0-2]) \s?[-/.月]\s? {_DAY} (?:\s?[日号])?
+      | {_DAY}[-/.]{_DAY}[-/.](?:19|20)\d\d
       | {_MONTH}\ \d\d?(?:st|nd|rd|th)?,?\ \d{{4}} | \d\d?(?:st|nd|rd|th)?\ {_MONTH},?\ \d{{4}} )
     (?: [T\ ]\d\d?:\d\d(?::\d\d)?(?:\ ?[AaPp][Mm]\b|Z|[+-]\d\d:?\d\d)? )? (?!\d) )"""
 _ANY_DATE = re.compile(rf"(?<!\d){_DATE}")
