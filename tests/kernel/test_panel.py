@@ -131,3 +131,9 @@ def test_ui_says_why_a_kernel_cannot_start(home, start_kernel):
     (home / "settings.json").unlink()
     start_kernel()
     assert not (home / "kernel.error").exists()
+
+
+@pytest.mark.parametrize(("tag", "is_chinese"), [("zh-CN,en;q=0.9", True), ("fr", False)])
+def test_a_refusal_comes_in_the_readers_language(kernel, tag, is_chinese):
+    status, reply = kernel.request("POST", "/v1/lineage", b'{"id": "x"}', accept_language=tag)
+    assert (status, reply["error"].isascii()) == (404, not is_chinese)

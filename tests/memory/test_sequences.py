@@ -14,6 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from jiyi import Memory
 from tests.chat import Chat
+from tests.support import files_holding
 
 WORKSPACES = ("shop", "blog", "vault")
 STATEMENTS = (
@@ -188,9 +189,8 @@ class Owner(RuleBasedStateMachine):
     def check(self):
         with Memory(self.home, background=False) as restarted:
             assert view_of(restarted) == view_of(self.follower) == view_of(self.memory)
-        on_disk = b"".join(x.read_bytes() for x in self.home.rglob("*") if x.is_file())
         for said in self.said:
-            assert (said.code.encode() in on_disk) == (said.state != "forgotten")
+            assert bool(files_holding(self.home, said.code)) == (said.state != "forgotten")
             for workspace in WORKSPACES:
                 self.check_reach(said, workspace)
 

@@ -5,8 +5,8 @@ import pytest
 from jiyi.clock import now
 from jiyi.errors import InvalidInputError
 from tests.chat import Chat, first_id
-from tests.reflect.scripted import lend
-from tests.support import files_holding, given, texts
+from tests.reflect.scripted import completion, endpoint, lend
+from tests.support import eventually, files_holding, given, texts
 
 FACTS = ["I love jazz", "I live in Leeds"]
 GUESS = "They might enjoy the Leeds saxophone festival"
@@ -77,6 +77,13 @@ def test_the_owner_asks_for_one_and_only_then_is_a_model_called(memory, links):
     job = lend(memory, {"dreams": entries})
     assert [text in job.prompt for text in (*FACTS, "pnpm")] == [True, True, False]
     assert ([each.guess for each in memory.dreams().dreams], lend(memory)) == ([GUESS], None)
+
+
+def test_one_that_was_asked_for_starts_once_an_endpoint_is_set(memory, links):
+    assert memory.ask_for_dream().state == "no_model"
+    with endpoint(lambda _: completion("{}")) as (url, requests):
+        memory.configure({"llm_url": url})
+        assert FACTS[0] in str(eventually(lambda: requests))
 
 
 def test_there_is_no_dream_without_facts(memory):

@@ -21,7 +21,7 @@ from jiyi.kernel.lifetime import Lifetime
 from jiyi.kernel.openapi import describe_api
 from jiyi.kernel.ordering import ConversationQueues
 from jiyi.kernel.panel import Panel
-from jiyi.locales import say
+from jiyi.locales import addressing, say
 from jiyi.memory import Memory
 from jiyi.operations.registry import OPERATIONS, Operation
 
@@ -70,13 +70,13 @@ class Api:
         with self._memory.in_foreground():
             body = await guard.read_object(request, limit)
             async with self._queues.in_turn(body):
-                return await self._run(operation, body)
+                return await self._run(operation, body, request.headers.get("accept-language", ""))
 
     async def _health(self, request: Request) -> Response:
         guard.refuse_foreign(request)
         if not guard.has_token(request, self._token):
             return JSONResponse({"version": __version__})
-        return await self._run(OPERATIONS["health"], {})
+        return await self._run(OPERATIONS["health"], {}, "")
 
     async def _openapi(self, request: Request) -> Response:
         guard.admit(request, self._token)
@@ -102,9 +102,12 @@ class Api:
         self._stop()
         return JSONResponse({"holders": self._lifetime.holders})
 
-    async def _run(self, operation: Operation, body: dict[str, Any]) -> Response:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, self._answer, operation, body)
+    async def _run(self, operation: Operation, body: dict[str, Any], language: str) -> Response:
+        def answer() -> Response:
+            with addressing(language):
+                return self._answer(operation, body)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, answer)
 
     def _answer(self, operation: Operation, body: dict[str, Any]) -> Response:
         try:

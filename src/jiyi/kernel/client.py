@@ -21,6 +21,7 @@ from jiyi.errors import (
     StaleError,
 )
 from jiyi.kernel.versions import is_older
+from jiyi.locales import system_language
 
 ADDRESS_FILE = "kernel.json"
 #: Why the last kernel could not run, for whoever started it without a terminal.
@@ -82,6 +83,7 @@ class Kernel:
         self, method: str, path: str, body: bytes | None, seconds: float
     ) -> tuple[int, dict[str, Any]]:
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        headers["Accept-Language"] = system_language()
         with closing(HTTPConnection(urlsplit(self.url).netloc, timeout=seconds)) as connection:
             connection.request(method, path, body, headers if body else {})
             response = connection.getresponse()

@@ -3,6 +3,9 @@
 import os
 import sys
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -15,6 +18,8 @@ Language = Literal["en", "zh"]
 _LOCALE_VARIABLES = ("JIYI_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 #: The low ten bits of a Windows language identifier name the language, without its region.
 _PRIMARY_LANGUAGE, _LANG_CHINESE = 0x3FF, 0x04
+_LANGUAGES: dict[str, Language] = {"en": "en", "zh": "zh"}
+_reader: ContextVar[Language | None] = ContextVar("reader", default=None)
 
 
 def system_language() -> Language:
@@ -27,7 +32,18 @@ def system_language() -> Language:
 def say(key: str, language: Language | None = None, /, **values: object) -> str:
     """The message `key` ("area.name") with `values` filled in."""
     area, name = key.split(".")
-    return as_typed(catalogue(language or system_language(), area)[name].format(**values))
+    language = language or _reader.get() or system_language()
+    return as_typed(catalogue(language, area)[name].format(**values))
+
+
+@contextmanager
+def addressing(tag: str) -> Iterator[None]:
+    """Speak to a reader whose language, such as zh-CN, may not be the system's."""
+    earlier = _reader.set(_LANGUAGES.get(tag[:2].lower()))
+    try:
+        yield
+    finally:
+        _reader.reset(earlier)
 
 
 def _desktop_language() -> str:

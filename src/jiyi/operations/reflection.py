@@ -142,11 +142,11 @@ class ReflectionOperations(Core):
         return Runner(self._serve_endpoint)
 
     def _chores(self) -> list[Chore]:
-        return [*super()._chores(), self._look_for_digests]
+        return [*super()._chores(), self._look_for_jobs]
 
-    def _look_for_digests(self) -> bool:
+    def _look_for_jobs(self) -> bool:
         for mind in self._minds.loaded():
-            if mind.spending.undistilled:
+            if mind.spending.undistilled or self._desks[mind.user].dream_wanted:
                 self._wake_endpoint(mind.user)
         return False
 

@@ -89,6 +89,7 @@ class UpkeepOperations(Core):
         if changes:
             save_settings(self.home, changes)
         self.settings = load_settings(self.home, **self._chosen_settings)
+        self._backlog.worker.wake()  # what waited for a setting can now go on
         return Configuration(self.settings.model_dump(mode="json"))
 
     @operation

@@ -1,6 +1,6 @@
 // Calls to the kernel's operations. Inside DSH the shell relays them, under DSH's own sign-in.
 
-import { t } from './words.js'
+import { language, t } from './words.js'
 
 // Unlike a cookie, this storage is not shared with the other ports of 127.0.0.1.
 const SESSION_KEY = 'jiyi-session'
@@ -35,6 +35,7 @@ export async function call(operation, args = {}) {
 
 function post(path, body, secret) {
   const headers = { 'content-type': 'application/json' }
+  if (language.value) headers['accept-language'] = language.value
   if (secret) headers.authorization = `Bearer ${secret}`
   const request = { method: 'POST', headers, body: JSON.stringify(body) }
   return fetch(path, request).catch(() => Response.error())

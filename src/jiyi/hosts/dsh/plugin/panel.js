@@ -8,7 +8,7 @@ import { relay } from './http.js'
 import { hasOutdatedKernel } from './launch.js'
 
 const ROOT = '/jiyi'
-const PASSED_ON = ['content-type', 'content-length', 'if-none-match']
+const PASSED_ON = ['accept-language', 'content-type', 'content-length', 'if-none-match']
 
 /** `ctx` has DSH's `webServer` and `connection`. */
 export function servePanel(ctx, shell) {
