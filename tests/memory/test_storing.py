@@ -128,3 +128,10 @@ def test_null_and_an_empty_name_mean_the_default(memory):
 def test_a_client_that_names_no_session_still_gets_recall(memory):
     memory.ingest([{"text": "the demo is in room 5B"}])
     assert "5B" in memory.turn("where is the demo?").recall.text
+
+
+def test_a_turn_that_is_left_for_later_is_not_stored_whatever_the_settings(memory, monkeypatch):
+    monkeypatch.setenv("JIYI_CAPTURE", "on")
+    memory.turn("The demo is in room 5B", session="monday")
+    turn = memory.turn("Where is the demo?", session="tuesday", store=False)
+    assert ("5B" in turn.recall.text, turn.id, memory.messages().total) == (True, None, 1)

@@ -65,20 +65,22 @@ class ConversationOperations(Core):
         visible_since: Moment | None = None,
         forked_from: Fork | None = None,
         profile: bool = True,
+        store: bool = True,
         wait_ms: WaitMs = 5000,
         settings: HostSettings = None,
     ) -> Turn:
         """Store the user's message, draw facts from it, and recall what it needs.
 
         The message is on the disk when this returns. `seen`, `visible_since` and `profile` say
-        what the model has already, so that nothing is given twice.
+        what the model has already, so that nothing is given twice. A host that will `ingest` the
+        message later turns `store` off.
         """
         at, seen_ids = at or now(), frozenset(seen or ())
         chosen = self.settings.for_host(settings)
         said = NewMessage(
             text=text, ref=ref, session=session, at=at, workspace=workspace, partial=partial
         )
-        query, stored = self._hear(user, said, at, chosen, wait_ms)
+        query, stored = self._hear(user, said, at, chosen, wait_ms, store=store)
 
         with self._minds.reading(user, just_wrote=stored is not None) as (connection, mind):
             viewpoint = _viewpoint(mind, at, session, workspace, chosen)
@@ -197,13 +199,20 @@ class ConversationOperations(Core):
         return self._prepare(user, wanted, confined=settings.scope == "session")
 
     def _hear(
-        self, user: str, said: NewMessage, at: datetime, settings: Settings, wait_ms: int
+        self,
+        user: str,
+        said: NewMessage,
+        at: datetime,
+        settings: Settings,
+        wait_ms: int,
+        *,
+        store: bool,
     ) -> tuple[Query, Message | None]:
         """Store a message while it is encoded: one vector serves to ask with and to keep."""
         self._minds.of(user)  # loads beside the encoder, on a first turn
         self.wait_for_encoder(wait_ms / 1000)
         with self._encoding(user, said.text, at) as query:
-            stored = self._store(user, self._capture(user, [said], settings))
+            stored = self._store(user, self._capture(user, [said] if store else [], settings))
         if not stored:
             return query, None
         if query.vector is not None and stored[0].text == query.gist:

@@ -1,6 +1,5 @@
 """Claude Code's transcripts: what the user typed, and the last words of each reply."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,16 +8,10 @@ from jiyi.exchange.sources.dsh import text_of
 from jiyi.exchange.sources.files import finished_lines, parsed
 from jiyi.exchange.sources.reading import Json, Reading
 from jiyi.exchange.sources.times import local_time
+from jiyi.hosts.hooks.transcripts.claude_code import own_words
 from jiyi.store.messages import Role
 
 _NOT_SPEECH = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
-#: What the program adds to the user's words.
-_INJECTED = re.compile(r"<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>", re.DOTALL)
-#: What it writes in the user's name.
-_PLUMBING = re.compile(
-    r"<(?:command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)"
-    r"|\[Request interrupted"
-)
 
 
 def transcripts_in(path: Path) -> list[Path]:
@@ -31,8 +24,9 @@ def is_entry(line: Json) -> bool:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Record]:
+    first_sessions: dict[str, str] = {}
     for transcript in transcripts_in(path):
-        session = _Session(reading)
+        session = _Session(reading, first_sessions)
         with transcript.open("rb") as file:
             lines = finished_lines(file)
             yield from reading.each(transcript.name, "exchange.line", lines, session.read)
@@ -40,8 +34,10 @@ def read(path: Path, reading: Reading) -> Iterator[Record]:
 
 
 class _Session:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, first_sessions: dict[str, str]) -> None:
         self._reading = reading
+        #: By entry, where it was first read: a session that is resumed or forked repeats entries.
+        self._first_sessions = first_sessions
         #: The folder in which it started. Later entries follow the shell's `cd`.
         self._folder: str | None = None
         self._reply: Record | None = None
@@ -59,8 +55,8 @@ class _Session:
             self._reply = self._record(entry, "assistant", text_of(blocks)) or self._reply
         else:
             yield from self.end_turn()
-            text = _INJECTED.sub("", text_of(blocks)).strip()
-            if _is_typed(entry, text) and (record := self._record(entry, "user", text)):
+            text = own_words(text_of(blocks))
+            if _is_typed(entry) and (record := self._record(entry, "user", text)):
                 yield record
 
     def end_turn(self) -> Iterator[Record]:
@@ -70,9 +66,9 @@ class _Session:
     def _record(self, entry: Json, role: Role, text: str) -> Record | None:
         if not text.strip():
             return None
+        session = self._first_sessions.setdefault(entry["uuid"], entry["sessionId"])
         return Record(
-            # Without the session, as one that is resumed or forked repeats the entries.
-            id=self._reading.id_for("claude-code", entry["uuid"]),
+            id=self._reading.id_for(session, entry["uuid"]),  # as the hooks store it
             at=local_time(entry["timestamp"]),
             role=role,
             session=entry["sessionId"],
@@ -82,6 +78,6 @@ class _Session:
         )
 
 
-def _is_typed(entry: Json, text: str) -> bool:
+def _is_typed(entry: Json) -> bool:
     by_person = (entry.get("origin") or {}).get("kind", "human") == "human"
-    return by_person and entry.get("promptSource") != "system" and not _PLUMBING.match(text)
+    return by_person and entry.get("promptSource") != "system"

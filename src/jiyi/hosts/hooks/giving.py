@@ -34,6 +34,7 @@ def recall(link: Link, session: Session, text: str, *, is_first: bool) -> str:
     asked = {
         "text": text,
         "ref": _new_id(),
+        "store": False,  # until the transcript has shown whose the prompt is
         "seen": session.seen,
         "visible_since": datetime.fromtimestamp(session.visible_since, UTC).isoformat(),
         "profile": not session.has_profile,
@@ -74,9 +75,7 @@ def _catch_up(link: Link, kernel: Kernel, session: Session) -> None:
 def _place(link: Link, session: Session) -> Json:
     largest = _LARGEST.get(session.host, {})
     sizes = {name: most for name, most in largest.items() if link.setting(name) > most}
-    # The prompt is stored later, once the transcript has shown whose it is.
-    settings = {"capture": False, **sizes}
-    return {"session": session.id, "workspace": session.folder, "settings": settings}
+    return {"session": session.id, "workspace": session.folder, "settings": sizes}
 
 
 def _given(session: Session, receipt: str | None, opening: Json, *others: Json) -> str:
