@@ -27,10 +27,11 @@ from jiyi.locales import Language, say
 ROOT = Path(__file__).resolve().parent.parent
 #: The Pythons that the set-up accepts. It downloads the last of them if the machine has none.
 PYTHONS = ">=3.11,<3.14"
+UV = (sys.executable, "-m", "uv", "--no-python-downloads")
 
 
 def uv(*arguments: object, given: str = "") -> str:
-    command = [sys.executable, "-m", "uv", *map(str, arguments)]
+    command = [*UV, *map(str, arguments)]
     done = subprocess.run(
         command, cwd=ROOT, input=given, stdout=subprocess.PIPE, encoding="utf-8", check=False
     )
@@ -55,7 +56,7 @@ def uv_requirement() -> str:
 
 def default_index() -> str:
     """The one that uv uses where nothing is configured, whatever is configured here."""
-    command = [sys.executable, "-m", "uv", "pip", "compile", "-", "--no-config", "--offline"]
+    command = [*UV, "pip", "compile", "-", "--no-config", "--offline"]
     plain = {name: value for name, value in os.environ.items() if not name.startswith("UV_")}
     done = subprocess.run(
         [*command, "--emit-index-url"], env=plain, input=b"", capture_output=True, check=True

@@ -12,12 +12,6 @@ from tests.store.harm import damage
 from tests.support import PATIENCE
 
 
-@pytest.fixture(autouse=True)
-def scratch_hosts(monkeypatch, tmp_path):
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
-    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
-
-
 def fault(jiyi, part):
     outcome = jiyi("doctor", "--json")
     finding = json.loads(outcome.out)[part]

@@ -8,12 +8,7 @@ from jiyi.hosts.hooks.state import Session
 
 HOSTS = ("dsh", "claude-code", "codex")
 PURGE = ("uninstall", "--all", "--purge")
-
-
-@pytest.fixture(autouse=True)
-def scratch_hosts(monkeypatch, tmp_path):
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
-    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
+THEIRS = b'{"theirs": true}'
 
 
 @pytest.fixture
@@ -31,7 +26,7 @@ def used(jiyi, home, tmp_path):
 def plant(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text('{"theirs": true}')
+        (folder / name).write_bytes(THEIRS)
 
 
 def files(folder):
@@ -71,7 +66,7 @@ def test_a_purge_spares_what_shares_jiyis_folders(jiyi, home, tmp_path):
     plant(tmp_path / "cache", "minilm-l12/model.bin", "minilm-l12.download/a", "pip/b")
     plant(tmp_path / "elsewhere", "python")
     (tmp_path / "cache/.jiyi-runtime/current").symlink_to(tmp_path / "elsewhere")
-    theirs = {path for path, data in files(tmp_path).items() if b"theirs" in data}
+    theirs = {path for path, data in files(tmp_path).items() if data == THEIRS}
     ours = {tmp_path / "cache/granite-107m/centre.npy", tmp_path / "cache/.jiyi-runtime/bin/jiyi"}
     assert f"{home} stays" in jiyi(*PURGE, "--yes").out
     assert files(tmp_path).keys() == theirs - ours

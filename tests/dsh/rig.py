@@ -168,8 +168,6 @@ class Rig:
         self.workspace = self.folder("workspace")
         self.env = {
             "DSH_HOME": str(self.dsh_home),
-            "CLAUDE_CONFIG_DIR": str(root / "claude"),
-            "CODEX_HOME": str(root / "codex"),
             "JIYI_HOME": str(self.home),
             "JIYI_ENCODER": "none",
             "JIYI_LANGUAGE": "en",

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tarfile
+import venv
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,20 @@ def test_adding_the_package_ends_with_a_remembered_conversation(machine, archive
         assert dsh.conversation().say("Where is the demo?").tools == set()
     assert not runtime.exists()
     assert not rig.home.exists()
+
+
+def test_a_broken_upgrade_is_mended_and_takes_the_old_runtimes_place(machine, archive, runtime):
+    package = add(machine, "sdk", archive)
+    (runtime / "env-0.1.9").mkdir(parents=True)
+    stamp = {"version": "0.1.9", "interpreter": sys.executable}
+    (runtime / "env-0.1.9" / "jiyi.json").write_text(json.dumps(stamp))
+    (runtime / "current").symlink_to(runtime / "env-0.1.9")
+    killed = runtime / f"env-{__version__}"
+    venv.create(killed, symlinks=True)
+    (next(killed.rglob("site-packages")) / "half-1.0.dist-info").mkdir()
+    assert run(machine, "node", package / "setup" / "cli.js", "--version").strip() == __version__
+    assert list(runtime.glob("env-*")) == [(runtime / "current").resolve()] == [killed]
+    assert not any(killed.rglob("half-*"))
 
 
 def test_both_routes_load_jiyi_once(machine, archive, runtime):

@@ -34,7 +34,7 @@ def test_half_an_emoji_does_not_fail_the_turn(kernel):
 
 def test_openapi_describes_every_route_with_no_dangling_reference(kernel):
     _, api = kernel.request("GET", "/openapi.json")
-    routes = {f"/v1/{name}" for name in [*OPERATIONS, "hold", "stop", "ticket"]}
+    routes = {f"/v1/{name}" for name in [*OPERATIONS, "hold", "lease", "stop", "ticket"]}
     assert api["paths"].keys() == {*routes, "/health"}
     assert all(call["description"] for path in api["paths"].values() for call in path.values())
     schemas = api["components"]["schemas"]

@@ -69,7 +69,7 @@ def retry(as_json: bool, **arguments: Any) -> None:
 def _print_status(reply: Reply) -> None:
     kernel = say("cli.running", **reply["kernel"]) if reply["kernel"] else say("cli.not_running")
     megabytes = reply["store_bytes"] / 1e6
-    encoder = say(f"cli.state_{reply['encoder']}")
+    encoder = say(f"encoder.state_{reply['encoder']}")
     states = {"kernel_state": kernel, "encoder_state": encoder}
     click.echo(say("cli.status", megabytes=megabytes, **states, **reply))
     click.echo(say("reflection.spent", **reply))

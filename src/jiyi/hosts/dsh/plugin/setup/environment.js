@@ -25,34 +25,40 @@ export function pythonIn(environment) {
 }
 
 export async function build(root, environment, report) {
+  const isResumed = existsSync(environment)
+  try {
+    await install(root, environment, report)
+  } catch (error) {
+    // A kill may have left half a library there. The downloads are in uv's cache, and stay.
+    await rm(environment, { recursive: true, force: true })
+    if (!isResumed) throw error
+    await build(root, environment, report)
+  }
+}
+
+async function install(root, environment, report) {
   const pins = readObject(join(HERE, 'pins.json'))
   const source = existsSync(OFFLINE) ? bundled() : findMirrors(pins.index)
   const run = runner(root, source.variables, report)
   const python = pythonIn(environment)
   report({ step: 'uv' })
   const uv = await obtainUv(root, pins.uv, source, share => report({ step: 'uv', share }))
-  try {
-    const wanted = `cpython-${pins.python}-${machine().python}`
-    const reusing = ['--no-project', '--allow-existing']
-    await run('python', uv, ['venv', ...reusing, '--python', wanted, environment])
-    const install = ['pip', 'install', '--python', python, '--no-deps', '--only-binary', ':all:']
-    const from = source.wheels ? ['--no-index', '--find-links', source.wheels] : []
-    const pinned = ['--require-hashes', '-r', join(HERE, 'requirements.txt')]
-    await run('libraries', uv, [...install, ...from, ...pinned])
-    await run('finish', uv, [...install, '--no-index', join(HERE, pins.wheel)])
-    if (source.wheels) await run('finish', python, ['-I', '-m', 'jiyi', 'install', 'encoder'])
-    await run('finish', python, ['-I', join(HERE, 'stamp.py'), join(environment, STAMP)])
-  } catch (error) {
-    // A kill may have left half a library there. The downloads are in uv's cache, and stay.
-    await rm(environment, { recursive: true, force: true })
-    throw error
-  }
+  const wanted = ['--python', `cpython-${pins.python}-${machine().python}`]
+  await run('python', uv, ['venv', '--no-project', '--allow-existing', ...wanted, environment])
+  const add = ['pip', 'install', '--python', python, '--no-deps', '--only-binary', ':all:']
+  const from = source.wheels ? ['--no-index', '--find-links', source.wheels] : []
+  const pinned = ['--require-hashes', '-r', join(HERE, 'requirements.txt')]
+  await run('libraries', uv, [...add, ...from, ...pinned])
+  await run('finish', uv, [...add, '--no-index', join(HERE, pins.wheel)])
+  if (source.wheels) await run('finish', python, ['-I', '-m', 'jiyi', 'install', 'encoder'])
+  await run('finish', python, ['-I', join(HERE, 'stamp.py'), join(environment, STAMP)])
 }
 
 /** An offline bundle holds all that would be downloaded. */
 function bundled() {
   const variables = {
     UV_NO_CONFIG: '1',
+    UV_OFFLINE: '0', // it would refuse even a mirror on the disk
     UV_PYTHON_INSTALL_MIRROR: pathToFileURL(join(OFFLINE, 'python')).href,
     JIYI_ENCODER_SOURCE: join(OFFLINE, 'encoder'),
   }

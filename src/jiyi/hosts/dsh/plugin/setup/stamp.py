@@ -17,9 +17,8 @@ def is_whole(library: metadata.Distribution) -> bool:
 
 
 def main(stamp: Path) -> None:
-    for library in metadata.distributions():
-        if not is_whole(library):
-            sys.exit(f"{library.name} is incomplete")
+    if not all(map(is_whole, metadata.distributions())):
+        sys.exit("A library is incomplete.")
     importlib.import_module("jiyi.kernel.server")
     # What the environment stands on, which may be a Python that the user later removes.
     interpreter = vars(sys)["_base_executable"]
