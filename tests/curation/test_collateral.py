@@ -4,7 +4,7 @@ import pytest
 
 from jiyi import Memory
 from tests.chat import Chat, first_id
-from tests.support import files_holding, stored, texts, values
+from tests.support import day, files_holding, stored, texts, values
 
 DANA = "My name is Dana. I'm allergic to penicillin. I owe Rafa 200. I love zydeco."
 
@@ -113,3 +113,20 @@ def test_undo_does_not_reach_back_through_a_pause(memory, chat):
     chat.command("pause")
     assert "paused" in chat.command("undo")
     assert texts(memory.facts().facts) == ["I love jazz"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "left"), [("Who sang in that film?", 2), ("Which song did Elton record?", 1)]
+)
+def test_a_name_elsewhere_is_an_echo_only_where_the_message_was_given(memory, asked, left):
+    Chat(memory).say("That song was recorded by Elton Fairweather in Leeds", at=day(1))
+    Chat(memory).turn(asked, "It was Fairweather.")
+    memory.forget(since=day(1), until=day(2))
+    assert len(stored(memory)) == left
+
+
+def test_a_decade_or_a_time_of_day_is_no_code(memory):
+    said = Chat(memory).say("Bowling paid well in the 1960s, and lanes opened 8:30-17:30").id
+    Chat(memory).turn("Tell me of museums", "Most date from the 1960s, and open 8:30-17:30.")
+    memory.forget([said])
+    assert len(stored(memory)) == 2

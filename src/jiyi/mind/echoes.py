@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from jiyi.capture.forget_requests import hint_terms, subject_to_forget
 from jiyi.facts.extract.tasks import names_work
+from jiyi.mind.exposure import Exposure
 from jiyi.mind.mind import Mind
 from jiyi.mind.peculiar import codes_in, names_in
 from jiyi.search import terms
@@ -43,6 +44,7 @@ class Echoes:
         self._mind = mind
         self._index = mind.index
         self._others = mind.index.live() & ~taken
+        self._exposure = Exposure(connection, mind)
         self._read: dict[int, Message] = {}
         self._subjects: dict[int, set[int]] = {}
 
@@ -90,8 +92,14 @@ class Echoes:
         if not is_fact and (index.passage["only_asks"][opening] or len(found) > _COMMONPLACE):
             return echoes
         is_rare = len(rows) <= _RARE
-        elsewhere = self._messages(rows[~is_near])
-        return echoes + [each for each in elsewhere if is_rare or _is_of_the_user(each)]
+        # "Nice talking to you" addresses somebody without telling of them.
+        is_about_them = is_fact or not _ADDRESSING.search(said.text)
+        return echoes + [
+            reply
+            for reply in self._messages(rows[~is_near])
+            if (is_about_them and _is_of_the_user(reply))
+            or (is_rare and self._may_know(said, reply))
+        ]
 
     def _with_its_own_words(self, said: Message, words: set[int]) -> list[Message]:
         """ "It's Dr. Okonkwo" repeats little, but it is a word that the message brought."""
@@ -112,9 +120,15 @@ class Echoes:
             is_little_else = len(its & words) >= _REPEATED_SHARE * len(its)
             is_little_else &= not names_work(reply.text)
             is_written_down = reply.kind != "message" and len(its & brought) > _RARE
-            if its & names or is_little_else or is_written_down or self._answers(reply, words):
+            is_like = bool(its & names) or is_little_else or is_written_down
+            if (is_like and self._may_know(said, reply)) or self._answers(reply, words):
                 found.append(reply)
         return found
+
+    def _may_know(self, said: Message, reply: Message) -> bool:
+        """When the user's own matter is singled out, a doubt is settled for privacy."""
+        is_personal = self._index.passage["first_person"][self._index.rows_of([said.serial])].any()
+        return bool(self._with_twins and is_personal) or self._exposure.is_possible(said, reply)
 
     def _answers(self, reply: Message, words: set[int]) -> bool:
         """Whether it follows the user's question about their own matter, and tells more of it."""

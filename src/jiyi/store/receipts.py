@@ -1,9 +1,9 @@
 """What was given to a model, and why. A receipt holds ids and numbers, never text."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, Select, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from jiyi.store.batches import in_batches
@@ -50,12 +50,14 @@ def newest(
     connection: Connection, user: str, session: str | None, limit: int, offset: int
 ) -> list[Receipt]:
     """Those of turns and profiles. A tool's result is counted, and is in the host's own log."""
-    query = select(*(receipts.c[field] for field in Receipt._fields))
-    query = query.where(receipts.c.user == user, receipts.c.kind != "tool")
+    query = _of_user(user).where(receipts.c.kind != "tool")
     if session:
         query = query.where(receipts.c.session == session)
-    rows = connection.execute(query.order_by(receipts.c.at.desc()).limit(limit).offset(offset))
-    return [Receipt._make((*row[:-1], [Item(*item) for item in row[-1]])) for row in rows]
+    return _load(connection, query.order_by(receipts.c.at.desc()).limit(limit).offset(offset))
+
+
+def of_session(connection: Connection, user: str, session: str) -> list[Receipt]:
+    return _load(connection, _of_user(user).where(receipts.c.session == session))
 
 
 def mark_delivered(connection: Connection, user: str, ids: Collection[str]) -> list[str]:
@@ -71,3 +73,12 @@ def mark_delivered(connection: Connection, user: str, ids: Collection[str]) -> l
 def tokens(connection: Connection, user: str, since: int = 0) -> int:
     query = select(func.sum(receipts.c.tokens)).where(receipts.c.user == user)
     return connection.scalar(query.where(receipts.c.at >= since)) or 0
+
+
+def _of_user(user: str) -> Select[Any]:
+    return select(*(receipts.c[field] for field in Receipt._fields)).where(receipts.c.user == user)
+
+
+def _load(connection: Connection, query: Select[Any]) -> list[Receipt]:
+    rows = connection.execute(query)
+    return [Receipt._make((*row[:-1], [Item(*item) for item in row[-1]])) for row in rows]
