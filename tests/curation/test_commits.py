@@ -124,3 +124,8 @@ def test_commands_review_and_forget(memory):
     chat.command(f"forget {said} yes")
     assert stored(memory) == []
     assert "/memory pause" in chat.command("what")
+
+
+def test_a_repeated_export_writes_one_file(memory, chat):
+    chat.say("I love jazz")
+    assert chat.use("export", request_id="1") == chat.use("export", request_id="1")

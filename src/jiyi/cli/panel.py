@@ -2,7 +2,6 @@
 
 import click
 
-from jiyi.errors import KernelError, NotFoundError
 from jiyi.locales import say
 from jiyi.paths import default_home
 
@@ -15,10 +14,7 @@ def ui(no_open: bool) -> None:
 
     from jiyi.kernel.launch import ensure_kernel
 
-    try:
-        url = ensure_kernel(default_home()).call("ticket", {})["url"]
-    except NotFoundError:
-        raise KernelError("panel.older_kernel") from None
+    url = ensure_kernel(default_home()).call("ticket", {})["url"]
     if not no_open and webbrowser.open(url):
         click.echo(say("panel.opened"), err=True)
     else:

@@ -14,8 +14,6 @@ from jiyi.locales import say
 
 _MOST_VERSIONS = 1000
 _LARGEST_FILE = 100_000
-#: What editors and shells save, in Chinese and English. A short text is misread among more.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 _here_option = click.option(
@@ -147,16 +145,16 @@ def diff(old: int | None, new: int | None, user: str | None, as_json: bool) -> N
 
 
 def _text_of(file: IO[bytes]) -> str:
-    from charset_normalizer import from_bytes
+    from jiyi.text.encodings import encoding_of
 
     name = getattr(file, "name", "-")
     data = file.read(_LARGEST_FILE + 1)
     if len(data) > _LARGEST_FILE:
         raise InvalidInputError("errors.file_too_large", path=name, limit=_LARGEST_FILE)
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None:
-        raise InvalidInputError("owner.not_text", path=name)
-    return str(decoded)
+    try:
+        return data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        raise InvalidInputError("owner.not_text", path=name) from None
 
 
 def _save_persona(text: str, as_json: bool, user: str | None, version: int | None = None) -> None:

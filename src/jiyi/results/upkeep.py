@@ -15,7 +15,7 @@ class Rebuilt:
 class Health:
     version: str
     home: str
-    encoder: Literal["ready", "loading", "unavailable"]
+    encoder: Literal["ready", "resting", "loading", "unavailable"]
     #: The encoder's name, or why it is not ready.
     encoder_detail: str
     #: Messages, of all users, that still await a vector or extraction.

@@ -123,7 +123,7 @@ def memory_audit(call: Call) -> str:
 @tool("read")
 def memory_export(call: Call) -> str:
     """Export memory to the exports folder."""
-    exported = call.memory.export_for(**call.scope)
+    exported = call.memory.export_for(request_id=call.request_id, **call.scope)
     return f"Wrote {exported.records} records to {exported.path}"
 
 

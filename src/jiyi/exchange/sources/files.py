@@ -13,18 +13,15 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
-import chardet
 import ijson
 
 from jiyi.errors import InvalidInputError
 from jiyi.exchange.sources.reading import Json, Reading, UnusableError
 from jiyi.locales import say
+from jiyi.text.encodings import encoding_of
 
 #: In bytes. Telling the encoding of a text takes all of it.
 LARGEST_TEXT = 256 * 1024 * 1024
-#: With more to choose from, a short text in GBK is often taken for another.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "big5", "cp1252"]
-_TELLING_BYTE = re.compile(rb"[^\x01-\x7f]")
 #: In characters.
 _OPENING = 100_000
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
@@ -141,10 +138,7 @@ class _AsUtf8:
 def _encoding_of(path: Path) -> str:
     if path.stat().st_size > LARGEST_TEXT:
         raise InvalidInputError("errors.file_too_large", path=path, limit=LARGEST_TEXT)
-    data = path.read_bytes()
-    # Only the start is weighed, so plain English is passed over: in pairs, for UTF-16's sake.
-    start = found.start() // 2 * 2 if (found := _TELLING_BYTE.search(data)) else 0
-    return chardet.detect(data[start:], include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    return encoding_of(path.read_bytes())
 
 
 @contextmanager
