@@ -114,6 +114,14 @@ def test_an_older_kernel_is_a_fault_that_fix_mends(jiyi, home):
     jiyi("stop")
 
 
+def test_an_import_does_not_open_the_store_under_an_older_kernel(jiyi, home, tmp_path):
+    (tmp_path / "notes.md").write_text("- I like tea\n", encoding="utf-8")
+    with kernel_of("0.1.9", home) as older:
+        assert jiyi("import", str(tmp_path / "notes.md")).code == 0
+        assert older.wait(PATIENCE) == 0
+    jiyi("stop")
+
+
 def test_fix_leaves_a_newer_kernel_and_a_newer_shell_alone(jiyi, home, tmp_path):
     jiyi("install", "dsh")
     manifest = tmp_path / "dsh/dsh-jiyi/package.json"

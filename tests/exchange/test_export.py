@@ -148,3 +148,15 @@ def test_a_model_reads_no_file_beyond_its_reach(memory, tmp_path):
         with pytest.raises(InvalidInputError):
             memory.propose_file(name, agent=agent_in(tmp_path / "shop"))
     assert memory.proposals().total == 0
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "json", "md", "csv"])
+def test_only_an_earlier_export_is_replaced(memory, tmp_path, suffix):
+    own, other = tmp_path / f"own.{suffix}", tmp_path / f"diary.{suffix}"
+    memory.export(str(own))
+    memory.remember("I like tea")
+    assert memory.export(str(own)).records == 1
+    other.write_text("Dear diary", encoding="utf-8")
+    with pytest.raises(InvalidInputError, match="not an earlier export"):
+        memory.export(str(other))
+    assert other.read_text(encoding="utf-8") == "Dear diary"

@@ -70,8 +70,12 @@ def connected(*, with_encoder: bool = False, is_bulk: bool = False) -> Iterator[
         yield lambda operation, /, **arguments: running.call(operation, _given(arguments))
         return
 
+    from jiyi.kernel.launch import current_kernel
     from jiyi.memory import Memory
     from jiyi.operations.registry import OPERATIONS
+
+    if is_bulk:
+        current_kernel(default_home())  # opening the store may migrate it under an older one
 
     def run(operation: str, /, **arguments: Any) -> Reply:
         result = OPERATIONS[operation].run(memory, _given(arguments))

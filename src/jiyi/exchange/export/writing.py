@@ -1,6 +1,7 @@
 """Lines as a file, which appears whole or not at all."""
 
 import json
+import re
 import secrets
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -13,6 +14,9 @@ from jiyi.paths import open_private
 from jiyi.results.exchange import ExportFormat
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+#: The first line of an export in any format. A spreadsheet doubles its quotes.
+_HEADER = re.compile(rb'\{"+type"+: "+jiyi"')
+_HEADER_BYTES = 300
 
 
 def _write_jsonl(file: TextIO, lines: Iterable[Line]) -> None:
@@ -58,8 +62,8 @@ def write_file(path: Path, format: ExportFormat, lines: Iterable[Line]) -> None:
     draft = path.parent / f"{path.name}.{secrets.token_hex(4)}.tmp"
     writer = WRITERS[format]
     try:
-        if path.exists() and not path.is_file():
-            raise InvalidInputError("exchange.not_a_file", path=path)
+        if path.exists():
+            _check_replaceable(path)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             with open(
@@ -72,3 +76,12 @@ def write_file(path: Path, format: ExportFormat, lines: Iterable[Line]) -> None:
     except OSError as error:
         cause = error.strerror or error
         raise InvalidInputError("errors.file_unwritable", path=path, cause=cause) from error
+
+
+def _check_replaceable(path: Path) -> None:
+    if not path.is_file():
+        raise InvalidInputError("exchange.not_a_file", path=path)
+    with path.open("rb") as file:
+        opening = file.read(_HEADER_BYTES)
+    if opening and not _HEADER.search(opening):
+        raise InvalidInputError("exchange.not_an_export", path=path)
