@@ -74,15 +74,13 @@ def connected(*, with_encoder: bool = False, is_bulk: bool = False) -> Iterator[
     from jiyi.memory import Memory
     from jiyi.operations.registry import OPERATIONS
 
-    if is_bulk:
-        current_kernel(default_home())  # opening the store may migrate it under an older one
-
     def run(operation: str, /, **arguments: Any) -> Reply:
         result = OPERATIONS[operation].run(memory, _given(arguments))
         reply: Reply = OPERATIONS[operation].reply.dump_python(result, mode="json")
         return reply
 
     if is_bulk:
+        current_kernel(default_home())  # opening the store may migrate it under an older one
         gc.set_threshold(_BULK_ALLOCATIONS)
     settings: dict[str, Any] = {} if with_encoder else {"encoder": "none"}
     with Memory(background=False, **settings) as memory:
