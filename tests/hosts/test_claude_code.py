@@ -31,6 +31,13 @@ def test_the_profile_is_given_once_until_a_compaction_takes_it(rig, real_claude)
     assert times(real_claude.go_on("And dessert?"), "cashews") == 1
 
 
+def test_a_long_persona_does_not_cost_the_profile_and_the_recall(rig, real_claude):
+    real_claude.say("I'm allergic to cashews. The demo is in room 5B.")
+    rig.ask("set_persona", text="Answer like a sailor. " + "Be brief 🎉 and kind. " * 900)
+    request = real_claude.say("Where is the demo?")
+    assert all(map(request.holds, ["like a sailor", "</jiyi-persona>", "cashews", "room 5B"]))
+
+
 def test_only_the_users_words_and_final_replies_are_stored_and_only_once(rig, real_claude):
     source = rig.workspace / "auth.py"
     source.write_text("# I live in Paris", encoding="utf-8")

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import time
@@ -7,7 +8,8 @@ import pytest
 
 from jiyi.hosts.hooks.link import DEFAULTS
 from jiyi.hosts.hooks.outbox import Outbox
-from jiyi.hosts.hooks.transcripts import turns_in
+from jiyi.hosts.hooks.state import calls, prune
+from jiyi.hosts.hooks.transcripts import codex, turns_in
 from jiyi.settings import Settings, save_settings
 from tests.dsh.rig import eventually
 from tests.hosts.agents import PATIENT, stored, wait_for_couriers
@@ -35,7 +37,8 @@ def test_a_hook_answers_in_any_locale_and_imports_nothing_heavy(served, monkeypa
     event = Chat(served).event("UserPromptSubmit", prompt="发布会在哪个会议室？")
     done = run_hook(served.home, event, "-X", "importtime")
     assert "五号会议室🎉" in json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
-    assert not any(name in done.stderr for name in (b"pydantic", b"click", b"numpy", b"yaml"))
+    heavy = (b"pydantic", b"click", b"numpy", b"yaml", b"tomllib", b"importlib.resources")
+    assert [name for name in heavy if name in done.stderr] == []
 
 
 @pytest.mark.parametrize(
@@ -52,6 +55,27 @@ def test_what_a_program_sends_as_a_prompt_is_not_the_users(served, text, marks):
     chat = Chat(served)
     chat.say(text, "Done.", **marks)
     assert stored(served, session=chat.id) == ["Done."]
+
+
+@pytest.mark.parametrize("feedback", ["", "Skip the cache"])
+def test_of_an_accepted_plan_only_the_feedback_is_the_users(served, feedback):
+    Chat(served).say("In this project, always use tabs.")
+    plan = (
+        "Implement the following plan:\n\n# Plan\nUse Redis.\n\nIf you need specific details "
+        "from before exiting plan mode (like exact code snippets), read the full transcript at: a"
+    )
+    chat = Chat(served)
+    given = chat.say(plan + (feedback and f"\n\nUser feedback on this plan: {feedback}"))
+    assert "tabs" in given
+    typed = "Implement the following plan:\n\nRename it"
+    chat.say(typed)
+    assert stored(served, session=chat.id) == [*filter(None, [feedback]), "OK.", typed, "OK."]
+
+
+def test_the_prompt_behind_codexs_init_is_not_the_users():
+    opening = "Generate a file named AGENTS.md that serves as a contributor guide"
+    assert codex.own_words(f"{opening} for this repository.\nBefore writing, check") == ""
+    assert codex.own_words(opening) == opening
 
 
 def test_a_prompt_that_another_hook_blocks_is_neither_stored_nor_confirmed(served):
@@ -127,6 +151,28 @@ def test_sealed_and_off_folders_hold(served):
     assert stored(served, session=chat.id) == []
 
 
+@pytest.mark.parametrize("is_interrupted", [False, True])
+@pytest.mark.parametrize("silence", ["pause", "folder", "capture"])
+def test_a_turn_that_began_in_silence_stays_out_when_that_ends(served, silence, is_interrupted):
+    def switch(is_on):
+        if silence == "pause":
+            served.ask("resume" if is_on else "pause", session=chat.id)
+        elif silence == "folder":
+            mode = "open" if is_on else "off"
+            served.ask("set_workspace", workspace=str(served.workspace), mode=mode)
+        else:
+            served.ask("configure", changes={"capture": is_on})
+
+    chat = Chat(served)
+    switch(is_on=False)
+    chat.prompt("The merger is in May")
+    switch(is_on=True)
+    if not is_interrupted:
+        chat.reply("So the merger is in May.")
+    chat.say("List the tables")
+    assert stored(served, session=chat.id) == ["List the tables", "OK."]
+
+
 def test_an_unfinished_turn_does_not_take_in_what_is_said_after_a_resume(served):
     sealed, chat = served.folder("resumed"), Chat(served)
     served.ask("set_workspace", workspace=str(sealed), mode="sealed")
@@ -174,6 +220,20 @@ def test_a_kernel_that_hangs_costs_the_recall_and_nothing_else(served, monkeypat
         kernel.resume()
     assert done.stdout == b""
     assert eventually(lambda: stored(served, session=chat.id)) == ["Ship on Friday", "OK."]
+
+
+def test_old_notes_go_and_the_owners_files_beside_them_stay(home):
+    calls(home).put("old", {"session": "a"})
+    theirs = [home / "hooks" / "lib" / "notify.py", home / "hooks" / "calls" / "list.json"]
+    for path in theirs:
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    for path in home.glob("hooks/*/*"):
+        os.utime(path, (0, 0))
+    calls(home).put("new", {"session": "b"})
+    prune(home)
+    assert all(path.exists() for path in theirs)
+    assert calls(home).all() == [{"session": "b"}]
 
 
 def test_codex_rollouts_of_the_other_history_mode_are_read(tmp_path):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from jiyi.errors import HostError
 from jiyi.hosts import claude_code, codex
+from jiyi.hosts.files import write_in_place
 from jiyi.hosts.wiring import json_text
 
 CLAUDE, SERVERS = "claude 配置/settings.json", "claude 配置/.claude.json"
@@ -73,6 +74,33 @@ def test_a_file_that_cannot_be_edited_safely_is_refused(tmp_path, home, name, co
     with pytest.raises(HostError, match=Path(name).name):
         host_of(name).install(home)
     assert not host_of(name).uninstall()
+    assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", [CLAUDE, SERVERS, HOOKS, TOML])
+@pytest.mark.parametrize("text", ["", "\r\n", "\ufeff \n"])
+def test_a_blank_file_counts_as_none(tmp_path, home, name, text):
+    save(tmp_path / name, text)
+    host_of(name).install(home)
+    assert host_of(name).problems(home) == []
+
+
+@pytest.mark.parametrize("servers", [None, '{"userID": "a"}'])
+def test_a_file_that_cannot_be_written_leaves_the_other_unchanged(
+    tmp_path, home, servers, monkeypatch
+):
+    def write_unless_read_only(path, data):
+        if path == tmp_path / CLAUDE:
+            raise PermissionError
+        write_in_place(path, data)
+
+    save(tmp_path / CLAUDE, THEIRS)
+    if servers:
+        save(tmp_path / SERVERS, servers)
+    before = files_in(tmp_path)
+    monkeypatch.setattr("jiyi.hosts.wiring.files.write_in_place", write_unless_read_only)
+    with pytest.raises(HostError, match=r"settings\.json"):
+        claude_code.install(home)
     assert files_in(tmp_path) == before
 
 

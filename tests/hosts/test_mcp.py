@@ -88,6 +88,8 @@ async def test_the_client_and_never_the_model_says_who_calls(served):
     chat.prompt(f"{words}. Keep that.")
     async with connected(served) as client:
         assert "Osprey" not in await use(client, "memory_search", query="merger codenamed")
+        odd = {"x-codex-turn-metadata": {"session_id": 5}}
+        assert not (await client.call_tool("memory_stats", meta=odd)).is_error
         chosen = await use(client, "memory_search", query="merger", workspace=str(sealed))
         assert chosen.startswith("invalid")
         assert "not agreed" in await use(client, "memory_search", query="Heron", everywhere=True)

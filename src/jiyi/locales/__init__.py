@@ -2,12 +2,10 @@
 
 import os
 import sys
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Literal
 
@@ -70,5 +68,7 @@ def _apple_language(home: Path) -> str:
 
 @cache
 def catalogue(language: Language, area: str) -> dict[str, str]:
-    source = resources.files(__name__) / language / f"{area}.toml"
+    import tomllib  # here, because every hook imports this module and says nothing
+
+    source = Path(__file__).parent / language / f"{area}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))

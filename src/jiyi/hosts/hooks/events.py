@@ -48,10 +48,13 @@ class _Hook:
         turn = self._event.get("prompt_id") or self._event.get("turn_id")
         is_first = not session.began
         if turn is None or turn != session.turn:  # otherwise it was typed during the turn
+            session.is_silenced = False
             self._begin(turn)
         self._outbox.mark(session)
-        text = _OWN_WORDS[session.host](self._event["prompt"])
-        return text and self._noted(giving.recall(self._link, session, text, is_first=is_first))
+        if text := _OWN_WORDS[session.host](self._event["prompt"]):
+            return self._noted(giving.recall(self._link, session, text, is_first=is_first))
+        lacks_profile = is_first and not session.has_profile
+        return self._noted(giving.profile(self._link, session)) if lacks_profile else ""
 
     def start_subagent(self) -> str:
         return giving.rules(self._link, self._session)

@@ -11,13 +11,16 @@ from jiyi.hosts.hooks.state import Session
 from jiyi.hosts.hooks.transcripts.turns import Json
 from jiyi.kernel.client import Kernel
 
-#: Claude Code replaces more than 10,000 characters by a preview. The persona takes the rest.
+#: Claude Code replaces more by a preview. It counts in UTF-16, as JavaScript does.
+_MOST_CHARS = {"claude-code": 10_000}
+#: The persona takes the rest.
 _LARGEST = {"claude-code": {"profile_chars": 4000, "recall_chars": 3000}}
 #: Of a cold start's deadline, this much is kept for the search that follows the encoder's load.
 _SEARCH_RESERVE_SECONDS = 1
 #: A longer turn that is still under way is left to its own end.
 _QUICKLY_READ_BYTES = 500_000
 _MOST_SEEN = 5000
+_PERSONA_END = "\n</jiyi-persona>"
 
 
 def recall(link: Link, session: Session, text: str, *, is_first: bool) -> str:
@@ -42,11 +45,15 @@ def recall(link: Link, session: Session, text: str, *, is_first: bool) -> str:
         **_place(link, session),
     }
     reply = within(until - time.monotonic(), lambda: kernel.call("turn", asked))
+    is_paused_or_off = reply["receipt"] is None
+    if is_paused_or_off or "capture" in reply["switched_off"]:
+        session.is_silenced = True
+        Outbox(link.home).waive(session.id)
     return _given(session, reply["receipt"], reply["profile"], reply["recall"])
 
 
 def profile(link: Link, session: Session) -> str:
-    """For a turn that goes on after a compaction, with no prompt to bring the profile back."""
+    """For a turn with no words of the user's to bring the profile, as after a compaction."""
     receipt = _new_id()
     return _given(session, receipt, _profile(link, session, receipt=receipt))
 
@@ -84,7 +91,14 @@ def _given(session: Session, receipt: str | None, opening: Json, *others: Json) 
     session.seen = list(dict.fromkeys(session.seen + ids))[-_MOST_SEEN:]
     session.has_profile |= bool(opening["text"])
     session.receipts += [receipt] if receipt else []
-    return "\n\n".join(block["text"] for block in blocks)
+    return _fitted("\n\n".join(block["text"] for block in blocks), _MOST_CHARS.get(session.host))
+
+
+def _fitted(text: str, most: int | None) -> str:
+    """The persona loses its end, rather than the model all that follows it."""
+    excess = len(text.encode("utf-16-le", errors="replace")) // 2 - most if most else 0
+    persona, end, rest = text.partition(_PERSONA_END)
+    return f"{persona[: -excess - 1]}…{end}{rest}" if end and excess > 0 else text
 
 
 def _new_id() -> str:

@@ -46,8 +46,8 @@ class Marker:
 
     @classmethod
     def of(cls, session: Session) -> Self | None:
-        """For the turn under way, if there is one and the host keeps a transcript."""
-        if not (session.transcript and session.began):
+        """For the turn under way, if there is one to store and the host keeps a transcript."""
+        if session.is_silenced or not (session.transcript and session.began):
             return None
         where = (session.transcript, session.since, session.offset, session.began)
         return cls(session.id, session.host, session.folder, *where)
@@ -78,6 +78,12 @@ class Outbox:
         """Nothing that is written from now on belongs to the turns that are marked."""
         for marker in self.markers(session):
             self._shelf.put(marker.key, asdict(marker) | {"closed": marker.closed or time.time()})
+
+    def waive(self, session: str) -> None:
+        """Give up the turns that what is written from now on could still become part of."""
+        for marker in self.markers(session):
+            if marker.closed is None:
+                self._shelf.discard(marker.key)
 
     def markers(self, session: str | None = None) -> list[Marker]:
         """One conversation's or all, oldest first."""

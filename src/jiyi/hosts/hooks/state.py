@@ -11,6 +11,8 @@ from typing import Any, Self
 from jiyi.paths import make_private_folder, remove, write_private
 
 _FOLDER = "hooks"
+#: A shelf's files and their drafts. The data folder may be shared, and others' files must stay.
+_OWN_FILES = "*/" + "[0-9a-f]" * 24 + ".json*"
 _KEPT_SECONDS = 90 * 24 * 3600
 
 
@@ -58,6 +60,8 @@ class Session:
     turn: str | None = None
     offset: int = 0
     began: float = 0
+    #: Nothing was to be stored when the turn began, which holds whatever is switched on later.
+    is_silenced: bool = False
     #: To be confirmed when the model has answered.
     receipts: list[str] = field(default_factory=list)
 
@@ -77,7 +81,7 @@ def calls(home: Path) -> Shelf:
 
 
 def prune(home: Path) -> None:
-    for path in (home / _FOLDER).glob("*/*"):
+    for path in (home / _FOLDER).glob(_OWN_FILES):
         with suppress(OSError):
             if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 path.unlink()

@@ -48,7 +48,7 @@ class Callers:
     def of(self, meta: Mapping[str, Any]) -> Caller:
         """A request that names no conversation counts as the last one's, but can quote nothing."""
         session_id, is_subagent = self._named_by(meta)
-        if not session_id:
+        if not (session_id and isinstance(session_id, str)):
             return self._latest
         session = Session.load(self._home, session_id)
         self._latest = Caller(session_id, session.folder if session else self._latest.folder)

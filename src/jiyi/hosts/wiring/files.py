@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,11 @@ class ConfigFile:
         self.path = path
         self._blank = blank
         with self._explained():
-            text = (content_of(path) or b"").decode()
+            self._found = content_of(path)
+            text = (self._found or b"").decode()
         self._bom = _BOM if text.startswith(_BOM) else ""
-        self.text = text.removeprefix(_BOM) or blank
+        text = text.removeprefix(_BOM)
+        self.text = text if text.strip() else blank
         self._saved = self.text
 
     @property
@@ -54,6 +56,14 @@ class ConfigFile:
             write_in_place(self.path, (self._bom + self.text).encode())
         return True
 
+    def restore(self) -> None:
+        """Undo `save`, as far as the system allows."""
+        with suppress(OSError):
+            if self._found is None:
+                self.path.resolve().unlink()
+            else:
+                write_in_place(self.path, self._found)
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
@@ -63,6 +73,20 @@ class ConfigFile:
         except OSError as error:
             reason = error.strerror or error
             raise HostError("agents.inaccessible", path=self.path, reason=reason) from error
+
+
+def save_together(files: list[ConfigFile]) -> bool:
+    """All or none. Returns whether there was a change to save."""
+    saved: list[ConfigFile] = []
+    try:
+        for file in files:
+            if file.save():
+                saved.append(file)
+    except HostError:
+        for file in saved:
+            file.restore()
+        raise
+    return bool(saved)
 
 
 def folder_named_by(variable: str) -> Path | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jiyi.errors import HostError
-from jiyi.hosts.wiring.files import ConfigFile
+from jiyi.hosts.wiring.files import ConfigFile, save_together
 from jiyi.hosts.wiring.hook_table import MODULE, Json, set_hooks
 from jiyi.locales import say
 from jiyi.paths import as_typed, local_path
@@ -49,14 +49,12 @@ class Installer(ABC):
 
         Raises HostError, with nothing changed, if a file cannot be edited safely.
         """
-        for file in self._wired(jiyi_home):
-            file.save()
+        save_together(self._wired(jiyi_home))
         return self.folder()
 
     def uninstall(self) -> bool:
         """Remove the hooks and the server, but no memories. Returns whether any was there."""
-        saved = [file.save() for file in self._unwired()] if self.is_installed() else []
-        return any(saved)
+        return self.is_installed() and save_together(self._unwired())
 
     def is_installed(self) -> bool:
         try:

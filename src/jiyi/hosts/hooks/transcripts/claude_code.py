@@ -12,6 +12,9 @@ _PLUMBING = re.compile(
     r"<(?:command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)"
     r"|\[Request interrupted"
 )
+#: The model's plan, once accepted, opens a fresh context as a prompt with these words in it.
+_PLAN, _PLAN_HINT = "Implement the following plan:", "If you need specific details from before exit"
+_PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
 _PATH_ARGUMENTS = ("file_path", "notebook_path", "path")
 _WRITTEN_AT_THE_END = ("stop_hook_summary", "turn_duration")
 
@@ -19,6 +22,8 @@ _WRITTEN_AT_THE_END = ("stop_hook_summary", "turn_duration")
 def own_words(text: str) -> str:
     """The part of a prompt that the user may have typed."""
     text = _INJECTED.sub("", text).strip()
+    if text.startswith(_PLAN) and _PLAN_HINT in text:
+        return text.partition(_PLAN_FEEDBACK)[2].partition(_PLAN_HINT)[0].strip()
     return "" if _PLUMBING.match(text) else text
 
 

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from jiyi.hosts.hooks.transcripts.turns import Json, Turn, text_in
 
-#: What the program writes in the user's name.
-_PLUMBING = re.compile(r"\s*<(?:heartbeat|hook_prompt|subagent_notification|user_shell_command)\b")
+#: What the program writes in the user's name. The last is the prompt behind `/init`.
+_PLUMBING = re.compile(
+    r"\s*<(?:heartbeat|hook_prompt|subagent_notification|user_shell_command)\b"
+    r"|Generate a file named AGENTS\.md that serves as a contributor guide for this repository\.\n"
+)
 #: An editor puts the open files before this heading.
 _REQUEST = "## My request for Codex:"
 #: A rollout has items or, in its other history mode, these events.
