@@ -143,7 +143,9 @@ def test_fix_mends_a_moved_interpreter_and_keeps_the_hosts_data_folder(
     assert f"jiyi install {host}" in fault(jiyi, host)
     with monkeypatch.context() as elsewhere:
         elsewhere.setenv("JIYI_HOME", str(tmp_path / "another"))
-        assert "is renewed" in jiyi("doctor", "--fix").err
+        told = jiyi("doctor", "--fix").err
+    assert "is renewed" in told
+    assert ("trust them again" in told) == (host == "codex")
     assert jiyi("doctor", "--json").json[host]["level"] == "ok"
 
 

@@ -98,10 +98,10 @@ class ClaudeCode:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         with subprocess.Popen(command, cwd=self._rig.workspace, env=self._env, **pipes) as process:
 
-            def say(prompt, *replies):
+            def say(prompt, *replies, **fields):
                 self._rig.model.script.extend(replies)
                 message = {"type": "user", "message": {"role": "user", "content": prompt}}
-                print(json.dumps(message), file=process.stdin, flush=True)
+                print(json.dumps(message | fields), file=process.stdin, flush=True)
                 assert any(json.loads(line)["type"] == "result" for line in process.stdout)
                 return self._rig.model.requests[-1]
 

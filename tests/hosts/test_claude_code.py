@@ -54,6 +54,14 @@ def test_only_the_users_words_and_final_replies_are_stored_and_only_once(rig, re
     assert stored(rig) == messages
 
 
+def test_what_is_pasted_beside_typed_words_gives_no_facts(rig, real_claude):
+    letter = "I live in Oslo. I am allergic to dates."
+    with real_claude.running() as say:
+        assert say("Look", pasted_content=[letter]).holds("<pasted_content")
+    assert stored(rig)[0].split() == f"Look ``` {letter} ```".split()
+    assert rig.facts() == []
+
+
 def test_a_tool_call_belongs_to_its_conversation_even_after_a_clear(rig, real_claude):
     def remember(words):
         return call("mcp__jiyi__memory_remember", text=words, quote=words)

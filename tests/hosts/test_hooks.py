@@ -9,7 +9,7 @@ import pytest
 from jiyi.hosts.hooks.link import DEFAULTS
 from jiyi.hosts.hooks.outbox import Outbox
 from jiyi.hosts.hooks.state import calls, prune
-from jiyi.hosts.hooks.transcripts import codex, turns_in
+from jiyi.hosts.hooks.transcripts import claude_code, codex, turns_in
 from jiyi.settings import Settings, save_settings
 from tests.dsh.rig import eventually
 from tests.hosts.agents import PATIENT, stored, wait_for_couriers
@@ -70,6 +70,16 @@ def test_of_an_accepted_plan_only_the_feedback_is_the_users(served, feedback):
     typed = "Implement the following plan:\n\nRename it"
     chat.say(typed)
     assert stored(served, session=chat.id) == [*filter(None, [feedback]), "OK.", typed, "OK."]
+
+
+def test_a_paste_that_stands_alone_is_the_prompt():
+    pasted = '<pasted_content id="0a1f">\nI live in Oslo\n</pasted_content id="0a1f">'
+    assert claude_code.own_words(pasted) == "I live in Oslo"
+
+
+def test_a_reminder_that_is_only_mentioned_takes_no_words_with_it():
+    asked = "What is a <system-reminder> for?"
+    assert claude_code.own_words(f"{asked}\n<system-reminder>Be brief</system-reminder>") == asked
 
 
 def test_the_prompt_behind_codexs_init_is_not_the_users():

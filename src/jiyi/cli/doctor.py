@@ -64,6 +64,8 @@ def _rewire(name: str) -> None:
         host.install(home)
         if host.problems(home) != before:
             click.echo(say("doctor.mended", host=TITLES[name]), err=True)
+            if name == "codex":
+                click.echo(say("agents.trust_again"), err=True)
 
 
 def _run(check: Callable[[], Finding]) -> Finding:

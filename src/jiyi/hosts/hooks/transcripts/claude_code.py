@@ -6,7 +6,11 @@ from collections.abc import Iterable, Iterator
 from jiyi.hosts.hooks.transcripts.turns import Json, Turn, text_in
 
 #: What the program adds to the user's words.
-_INJECTED = re.compile(r"<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>", re.DOTALL)
+_INJECTED = re.compile(
+    r"<(system-reminder|ide_opened_file|ide_selection)>(?:(?!<\1>).)*?</\1>", re.DOTALL
+)
+#: Around what the user pasted.
+_PASTE_TAG = re.compile(r'</?pasted_content id="\w+">')
 #: What it writes in the user's name.
 _PLUMBING = re.compile(
     r"<(?:command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)"
@@ -24,7 +28,7 @@ def own_words(text: str) -> str:
     text = _INJECTED.sub("", text).strip()
     if text.startswith(_PLAN) and _PLAN_HINT in text:
         return text.partition(_PLAN_FEEDBACK)[2].partition(_PLAN_HINT)[0].strip()
-    return "" if _PLUMBING.match(text) else text
+    return "" if _PLUMBING.match(text) else _with_pastes_fenced(text)
 
 
 def turns(entries: Iterable[Json]) -> Iterator[Turn]:
@@ -77,6 +81,13 @@ def _typed(entry: Json, content: str | list[Json]) -> str:
     by_person = (entry.get("origin") or {}).get("kind", "human") == "human"
     is_typed = by_person and entry.get("promptSource") != "system" and not _is_note(entry)
     return own_words(text_in(content)) if is_typed else ""
+
+
+def _with_pastes_fenced(text: str) -> str:
+    """A fence keeps others' words from becoming facts. A paste that stands alone is the prompt."""
+    parts = _PASTE_TAG.split(text)
+    is_any_typed = any(map(str.strip, parts[::2]))
+    return ("```" if is_any_typed else "").join(parts).strip()
 
 
 def _blocks(entry: Json, kind: str) -> list[Json]:
