@@ -1,5 +1,6 @@
 """Sealed and off folders, moves, pauses and switches."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,21 @@ def test_in_a_folder_that_is_off_nothing_is_stored_or_given(memory):
     chat = Chat(memory, "clinic/notes")
     assert given(chat.turn("where do I live? " * 5, "No idea.")) == ""
     assert (stored(memory), chat.call("list").error) == (["I live in Leeds"], "module_disabled")
+
+
+def test_what_was_said_while_a_folder_was_off_stays_out_of_a_replay(memory, tmp_path):
+    before = now()
+    memory.set_workspace("clinic", "off")
+    during = now()
+    memory.set_workspace("clinic", "open")
+    times = {"before": before, "during": during, "after": now()}
+    late = [
+        {"text": text, "workspace": "clinic", "at": at.isoformat()} for text, at in times.items()
+    ]
+    memory.ingest(late)
+    (tmp_path / "history.json").write_text(json.dumps(late[1:2]), encoding="utf-8")
+    assert memory.import_file(str(tmp_path / "history.json")).withheld == 1
+    assert stored(memory) == ["before", "after"]
 
 
 def test_a_pause_keeps_its_turns_out_even_on_a_replay(memory, chat):

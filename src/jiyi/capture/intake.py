@@ -48,7 +48,9 @@ def take_in(connection: Connection, mind: Mind, drafts: Sequence[Draft]) -> list
 def _is_wanted(mind: Mind, draft: Draft) -> bool:
     message = draft.message
     is_paused = mind.silences.is_paused(message.session, message.at)
-    return not (is_paused or mind.places.has_mode(draft.workspace, "off"))
+    is_off = mind.places.has_mode(draft.workspace, "off")
+    was_off = message.kind == "message" and mind.places.was_off(draft.workspace, message.at)
+    return not (is_paused or is_off or was_off)
 
 
 def _add_unseen(connection: Connection, mind: Mind, drafts: Sequence[Draft]) -> list[Draft]:

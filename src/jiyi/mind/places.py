@@ -44,8 +44,14 @@ class Places:
         #: The folders that nothing leaves. What one that is off had stored stays in it too.
         self.seals: frozenset[str] = frozenset()
         self.moves: list[Move] = []
+        self._off_since: dict[str, int] = {}
+        self._past_offs: list[tuple[str, range]] = []
 
-    def set_mode(self, key: str, mode: Mode) -> None:
+    def set_mode(self, key: str, mode: Mode, at: int) -> None:
+        if mode == "off":
+            self._off_since.setdefault(key, at)
+        elif key in self._off_since:
+            self._past_offs.append((key, range(self._off_since.pop(key), at)))
         self.modes[key] = mode
         if mode == "open":
             del self.modes[key]
@@ -55,6 +61,11 @@ class Places:
         if not self.modes or workspace is None:
             return False
         return any(self.modes.get(key) == mode for key in workspace.reached_by)
+
+    def was_off(self, workspace: Workspace | None, at: int) -> bool:
+        """A replay brings old turns, which stay out though the folder is open again."""
+        keys = workspace.reached_by if workspace and self._past_offs else ()
+        return any(key in keys and at in period for key, period in self._past_offs)
 
     def mode_of(self, key: str) -> Mode:
         """The strictest that is in force there, its own or that of a folder above."""

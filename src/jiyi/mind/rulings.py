@@ -109,8 +109,8 @@ def _archive(connection: Connection, mind: "Mind", run: list[Decision]) -> None:
 
 
 def _set_mode(_connection: Connection, mind: "Mind", run: list[Decision]) -> None:
-    for _, key, mode, _ in run:
-        change = partial(mind.places.set_mode, key, cast("Mode", mode))
+    for _, key, mode, at in run:
+        change = partial(mind.places.set_mode, key, cast("Mode", mode), at)
         mind.biographies.refile(change, lambda message: message)
 
 

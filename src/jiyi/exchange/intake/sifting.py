@@ -104,7 +104,8 @@ class Sieve:
 
     def _is_silenced(self, entry: Entry) -> bool:
         is_paused = self.silences.is_paused(entry.message.session, entry.message.at)
-        return is_paused or self.places.has_mode(entry.workspace, "off")
+        was_off = not self.staged.is_own and self.places.was_off(entry.workspace, entry.message.at)
+        return is_paused or was_off or self.places.has_mode(entry.workspace, "off")
 
     def _contemporaries(self) -> Iterator[Message]:
         """The records and tombstones from the time that the import covers."""
