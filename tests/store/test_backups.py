@@ -162,6 +162,19 @@ def test_a_damaged_store_pushes_out_no_backup_and_is_reported(home, pass_time):
         assert reasons(memory) == []
 
 
+def test_a_restore_ends_the_report_of_the_damage(home, pass_time):
+    with Memory(home, background=False) as memory:
+        memory.turn("hello", user="ann")
+        sound = memory.backup().name
+    damage(home / "memory.db", "data[data.rindex(b'ann')] = 0x62")
+    pass_time(hours=2)
+    with Memory(home) as memory:
+        eventually(lambda: memory.health().background_error)
+        memory.restore(sound)
+        assert memory.health().background_error is None
+        eventually(lambda: "daily" in reasons(memory))
+
+
 @pytest.mark.parametrize("steps", [1, 2, 3])
 def test_closing_during_a_daily_backup_leaves_no_half_file(home, pass_time, steps):
     with Memory(home, background=False) as memory:

@@ -42,6 +42,9 @@ class Worker:
         """Why a chore failed, until it has next succeeded."""
         return next(iter(self._errors.copy().values()), None)
 
+    def forget_errors(self) -> None:
+        self._errors.clear()
+
     def is_running(self) -> bool:
         return self._thread.is_alive()
 

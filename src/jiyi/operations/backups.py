@@ -40,6 +40,8 @@ class BackupOperations(Core):
         What was forgotten stays so, modes and pauses hold, and the store is kept as a backup.
         """
         restored = restoring.restore(self._database, backup)
+        self._daily.look_again()
+        self._backlog.worker.forget_errors()
         self._backlog.survey()
         return restored
 

@@ -49,6 +49,10 @@ class DailyBackup:
             raise self._failure.with_traceback(None)
         return False
 
+    def look_again(self) -> None:
+        """The store was replaced, so a failure over the old one no longer holds."""
+        self._next_look, self._failure = -math.inf, None
+
     def give_up(self) -> None:
         """Delete the unfinished copy, once the worker has stopped."""
         if self._steps is not None:
