@@ -46,6 +46,7 @@ class Echoes:
         self._others = mind.index.live() & ~taken
         self._exposure = Exposure(connection, mind)
         self._read: dict[int, Message] = {}
+        self._terms_by_serial: dict[int, set[int]] = {}
         self._subjects: dict[int, set[int]] = {}
 
     def of(self, said: Message) -> list[Message]:
@@ -76,7 +77,7 @@ class Echoes:
         for said in spoken:
             after = index.after[index.rows_of([said.serial])[-1:]]
             for reply in self._messages(after[index.place["assistant"][after]]):
-                if telling_terms(reply.text) & telling_terms(said.text):
+                if self._terms(reply) & self._terms(said):
                     replies.append(reply)
         return replies
 
@@ -116,9 +117,9 @@ class Echoes:
         )
         found = []
         for reply in self._messages(rows):
-            its = telling_terms(reply.text)
-            is_little_else = len(its & words) >= _REPEATED_SHARE * len(its)
-            is_little_else &= not names_work(reply.text)
+            its = self._terms(reply)
+            is_mostly_these = len(its & words) >= _REPEATED_SHARE * len(its)
+            is_little_else = is_mostly_these and not names_work(reply.text)
             is_written_down = reply.kind != "message" and len(its & brought) > _RARE
             is_like = bool(its & names) or is_little_else or is_written_down
             if (is_like and self._may_know(said, reply)) or self._answers(reply, words):
@@ -135,8 +136,8 @@ class Echoes:
         index = self._index
         before = index.before[index.first_rows([reply.serial])]
         asking = before[index.passage["asks"][before] & index.passage["first_person"][before]]
-        asked = set().union(*(telling_terms(each.text) for each in self._messages(asking)))
-        return bool(asked & words and (telling_terms(reply.text) & words) - asked)
+        asked = set().union(*map(self._terms, self._messages(asking)))
+        return bool(asked & words and (self._terms(reply) & words) - asked)
 
     def _with_its_codes(self, said: Message) -> list[Message]:
         keywords = self._index.keywords
@@ -181,6 +182,11 @@ class Echoes:
         rows = self._index.keywords.holding(hint_terms(), 0)
         mask[rows] = ~self._index.place["assistant"][rows] & self._others[rows]
         return mask
+
+    def _terms(self, message: Message) -> set[int]:
+        if message.serial not in self._terms_by_serial:
+            self._terms_by_serial[message.serial] = telling_terms(message.text)
+        return self._terms_by_serial[message.serial]
 
     def _messages(self, rows: Rows) -> list[Message]:
         serials = set(self._index.serial[rows[self._others[rows]]].tolist())
