@@ -7,12 +7,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
 from jiyi.errors import KernelError, StoreError
 from jiyi.kernel.client import FAILURE_FILE, Kernel, find_kernel
 from jiyi.kernel.logs import FILE_NAME
 from jiyi.paths import make_private_folder
+from jiyi.processes import start_detached
 
 #: The exit status of a kernel that gave way to another.
 ALREADY_RUNNING = 3
@@ -51,10 +51,6 @@ def _failure(home: Path) -> KernelError:
 
 
 def _spawn(home: Path) -> subprocess.Popen[bytes]:
-    # Out of reach of the terminal's Ctrl-C, and of its closing.
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
     try:
         make_private_folder(home)
     except OSError as error:
@@ -64,12 +60,5 @@ def _spawn(home: Path) -> subprocess.Popen[bytes]:
         for name, value in os.environ.items()
         if name.startswith("JIYI_") or not _WITHHELD.search(name)
     }
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "jiyi", "serve", "--for-clients"],
-        cwd=home,
-        env=passed | {"JIYI_HOME": str(home)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        **detached,
-    )
+    command = [sys.executable, "-P", "-m", "jiyi", "serve", "--for-clients"]
+    return start_detached(command, cwd=home, env=passed | {"JIYI_HOME": str(home)})

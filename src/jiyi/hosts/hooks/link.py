@@ -54,14 +54,10 @@ class Link:
 
     def send_courier(self, ended: str = "") -> Callable[[], bool]:
         """Leave the rest to a process that nobody waits for. The result tells if it has ended."""
-        import subprocess  # most hooks need no courier
+        from jiyi.processes import start_detached  # most hooks need no courier
 
-        detached: dict[str, Any] = {"start_new_session": True}
-        if sys.platform == "win32":
-            detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
-        silent: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         command = [sys.executable, "-E", "-P", "-m", "jiyi.hosts.hooks.courier"]
-        process = subprocess.Popen([*command, str(self.home), ended], **silent, **detached)
+        process = start_detached([*command, str(self.home), ended])
         return lambda: process.poll() is not None
 
     @cached_property
