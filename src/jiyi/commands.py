@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from jiyi.arguments import Agent
 from jiyi.context.frame import inert
 from jiyi.errors import JiyiError, NotFoundError
+from jiyi.ids import holder_of
 from jiyi.locales import say
 from jiyi.results.records import Hit
 from jiyi.results.review import Proposal
@@ -100,7 +101,7 @@ class _Chat:
             query = " ".join(words)
             matching = {hit.id for hit in memory.preview(query=query, user=user).selected}
             found = memory.search(query, limit=5, user=user, agent=self.agent).hits
-            hits = [hit for hit in found if hit.id.partition(".")[0] in matching] or found[:1]
+            hits = [hit for hit in found if holder_of(hit.id) in matching] or found[:1]
         lines = []
         for hit in hits:
             count = sum(memory.preview([hit.id], user=user).counts.values())

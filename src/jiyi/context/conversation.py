@@ -10,6 +10,7 @@ from jiyi.arguments import DEFAULT_SESSION, Fork
 from jiyi.clock import to_micros
 from jiyi.context.viewpoint import Viewpoint
 from jiyi.facts import Fact
+from jiyi.ids import holder_of
 from jiyi.results.records import Hit
 from jiyi.search.arrays import Mask
 from jiyi.search.index import KINDS
@@ -96,7 +97,7 @@ class Conversation:
 
     def wrote(self, hit: Hit) -> bool:
         """Whether this is a project's state that the conversation's own model set."""
-        revision = self.viewpoint.mind.shelf.get("project", hit.id.partition(".")[0])
+        revision = self.viewpoint.mind.shelf.get("project", holder_of(hit.id))
         return revision is not None and revision.session == self.viewpoint.session
 
     def facts_said_here(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ from jiyi.context.hits import HitMaker
 from jiyi.context.viewpoint import Viewpoint, subject_of
 from jiyi.errors import InvalidInputError
 from jiyi.facts import Fact
+from jiyi.ids import holder_of
 from jiyi.mind.built import is_outdated
 from jiyi.mind.importance import ANCHOR
 from jiyi.mind.shelf import SHELVED
@@ -105,7 +106,7 @@ class Lister:
         mind = self.viewpoint.mind
         if mind.states.is_archived(fact):
             return self.standing == "archived"
-        successor = mind.biographies.sources.get((fact.superseded_by or "").partition(".")[0])
+        successor = mind.biographies.sources.get(holder_of(fact.superseded_by or ""))
         held = fact.until is None or (successor is not None and successor.serial > serial)
         return self.standing == ("active" if held else "outdated")
 

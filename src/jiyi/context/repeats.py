@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from jiyi.ids import holder_of
 from jiyi.results.records import Hit
 from jiyi.text.normal import wording
 
@@ -19,7 +20,7 @@ class Repeats:
         if hit.id in self._ids or _wording(hit) in self._wordings:
             return True
         if hit.kind in _IN_PLACE_OF_MESSAGES and hit.sources:
-            return any(key.partition(".")[0] in hit.sources for key in self._ids)
+            return any(holder_of(key) in hit.sources for key in self._ids)
         # A summary of facts that the model has, all of them, tells it nothing.
         return hit.kind in ("scene", "portrait") and self._ids.issuperset(hit.sources)
 

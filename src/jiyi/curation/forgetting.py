@@ -9,6 +9,7 @@ from jiyi.capture.forget_requests import mentions_removal, specific_words, subje
 from jiyi.curation.caller import Caller
 from jiyi.curation.proposals import propose
 from jiyi.curation.selection import matching, narrowed
+from jiyi.ids import holder_of
 from jiyi.mind.erasure import archive
 from jiyi.mind.footprint import footprint_of
 from jiyi.results.records import Hit
@@ -115,8 +116,8 @@ def _asks_for(
     unnamed = {hit.id for hit in targets if not named & terms_to_hold(hit.text, alone=True)}
     if not unnamed:
         return True
-    near = {hit.id.partition(".")[0] for hit in _alike(caller, read(subject))[:3]}
-    return {key.partition(".")[0] for key in unnamed} <= near
+    near = {holder_of(hit.id) for hit in _alike(caller, read(subject))[:3]}
+    return {holder_of(key) for key in unnamed} <= near
 
 
 def _is_at_hand(caller: Caller, request: Message, hit: Hit) -> bool:

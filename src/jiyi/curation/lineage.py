@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from jiyi.context.describe import author_of, fact_hit
 from jiyi.curation.caller import Caller
 from jiyi.facts import Fact
+from jiyi.ids import holder_of
 from jiyi.results.records import Evidence, Hit, Lineage
 from jiyi.store import citations
 from jiyi.store.citations import Span
@@ -49,7 +50,7 @@ def _evidence(caller: Caller, spans: Sequence[Span], within: str = "") -> list[E
 
 def _versions(caller: Caller, fact: Fact) -> list[Hit]:
     viewpoint = caller.viewpoint
-    source = caller.mind.biographies.sources[fact.id.partition(".")[0]]
+    source = caller.mind.biographies.sources[holder_of(fact.id)]
     facts = viewpoint.biography_of(source).person.facts
     while fact.superseded_by:
         fact = facts[fact.superseded_by]

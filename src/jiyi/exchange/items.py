@@ -84,10 +84,5 @@ class Usage(BaseModel):
 Item = Record | Tombstone | Ruling | Usage
 
 
-def holder_of(key: str) -> str:
-    """The id of a fact or a question begins with that of its record."""
-    return key.partition(".")[0]
-
-
 def masked(label: str) -> str:
     return redact(label, session="", known=frozenset()).text

@@ -7,9 +7,10 @@ from pathlib import Path
 from jiyi.capture.claims import LONGEST_FACT
 from jiyi.curation.caller import Caller
 from jiyi.errors import InvalidInputError
-from jiyi.exchange.items import Record, holder_of
+from jiyi.exchange.items import Record
 from jiyi.exchange.sources import Source, explained, own
 from jiyi.exchange.sources.reading import Json, Reading
+from jiyi.ids import holder_of
 from jiyi.paths import as_typed, local_path
 from jiyi.store import exchange
 from jiyi.store.details import Framing

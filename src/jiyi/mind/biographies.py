@@ -7,6 +7,7 @@ sealed folder or a confined session is folded apart, where it cannot show even b
 from collections.abc import Callable, Iterable, Iterator
 
 from jiyi.facts import Closing, Fact, Question
+from jiyi.ids import holder_of
 from jiyi.mind.biography import Answer, Biography, Telling
 from jiyi.mind.places import Places
 from jiyi.store.messages import Message
@@ -42,7 +43,7 @@ class Biographies:
 
     def holding(self, record_id: str) -> Biography:
         """The home of a fact or a question, whose id starts with its message's."""
-        source = self.sources.get(record_id.partition(".")[0])
+        source = self.sources.get(holder_of(record_id))
         return self.of(source) if source else self._open
 
     def fact(self, fact_id: str) -> Fact | None:
@@ -74,7 +75,7 @@ class Biographies:
             biography.add_statement(message, telling)
 
     def add_ruling(self, subject: str, ruling: Answer | Closing) -> None:
-        source = self.sources.get(subject.partition(".")[0])
+        source = self.sources.get(holder_of(subject))
         is_confined = source is not None and source.confined
         for biography in [self.holding(subject)] if is_confined else self._unconfined():
             biography.add_ruling(ruling)
@@ -84,7 +85,7 @@ class Biographies:
             biography.reopen(fact_id)
 
     def touch(self, fact_id: str) -> None:
-        if source := self.sources.get(fact_id.partition(".")[0]):
+        if source := self.sources.get(holder_of(fact_id)):
             for biography in self._hearing(source):
                 biography.touch(fact_id)
 

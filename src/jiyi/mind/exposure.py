@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from jiyi.ids import holder_of
 from jiyi.mind.mind import Mind
 from jiyi.store import citations, receipts
 from jiyi.store.decisions import session_key
@@ -28,7 +29,7 @@ class Exposure:
         noted += [each for each in self._mind.unsaved_receipts if each.session == session]
         if any(each.kind == "tool" for each in noted):
             return None
-        return {item.id.partition(".")[0] for each in noted for item in each.items}
+        return {holder_of(item.id) for each in noted for item in each.items}
 
     def _carriers(self, said: Message) -> set[str]:
         citing = {each.record for each in citations.citing(self._connection, [said.serial])}

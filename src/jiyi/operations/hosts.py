@@ -11,6 +11,7 @@ from jiyi.capture.drafts import message_id
 from jiyi.clock import now, to_micros
 from jiyi.context.receipts import describe_receipts, record_of
 from jiyi.context.viewpoint import Viewpoint
+from jiyi.ids import holder_of
 from jiyi.mind import chores
 from jiyi.mind.mind import Mind
 from jiyi.operations.core import Core
@@ -76,7 +77,7 @@ class HostOperations(Core):
         """Which of a conversation's `messages` are forgotten, and which of the items given to it
         are forgotten or archived."""
         refs = {message_id(user, each.session, each.ref): each.ref for each in messages or ()}
-        holders = {key: key.partition(".")[0] for key in ids or ()}
+        holders = {key: holder_of(key) for key in ids or ()}
         with self._minds.reading(user) as (connection, mind):
             erased = stored_messages.erased(connection, user, {*refs, *holders.values()})
             return Withdrawn(

@@ -11,9 +11,10 @@ from jiyi import __version__
 from jiyi.clock import from_micros, now
 from jiyi.context.describe import kind_of, newest_source
 from jiyi.context.viewpoint import Viewpoint
-from jiyi.exchange.items import VERSION, holder_of
+from jiyi.exchange.items import VERSION
 from jiyi.exchange.jobs import Job
 from jiyi.facts import Fact
+from jiyi.ids import holder_of
 from jiyi.mind.mind import Mind
 from jiyi.mind.places import Places
 from jiyi.store import citations, decisions, exchange

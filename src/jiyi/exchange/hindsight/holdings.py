@@ -8,7 +8,7 @@ from jiyi.clock import now, to_micros
 from jiyi.curation.caller import Caller
 from jiyi.exchange.hindsight.forms import record_of
 from jiyi.exchange.hindsight.links import Link
-from jiyi.exchange.items import holder_of
+from jiyi.ids import holder_of
 from jiyi.mind.mind import Mind
 from jiyi.mind.minds import decide
 from jiyi.store.decisions import Decision

@@ -10,7 +10,7 @@ from jiyi.exchange.hindsight import holdings, outgoing
 from jiyi.exchange.hindsight.access import reaching
 from jiyi.exchange.hindsight.forms import record_of
 from jiyi.exchange.hindsight.links import Link
-from jiyi.exchange.items import holder_of
+from jiyi.ids import holder_of
 from jiyi.results.bridge import Pushed
 from jiyi.store import messages as stored_messages
 from jiyi.store.batches import in_batches

@@ -15,8 +15,8 @@ from jiyi.exchange.intake.drafting import Drafted
 from jiyi.exchange.intake.merging import new_decisions, new_uses, renamed
 from jiyi.exchange.intake.sifting import Replacing, Verdicts
 from jiyi.exchange.intake.staging import Staged
-from jiyi.exchange.items import holder_of
 from jiyi.exchange.jobs import Job
+from jiyi.ids import holder_of
 from jiyi.mind.erasure import erase
 from jiyi.mind.footprint import Footprint, footprint_of
 from jiyi.mind.mind import Mind

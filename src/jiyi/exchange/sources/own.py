@@ -11,10 +11,11 @@ from pydantic import Field, TypeAdapter
 
 from jiyi.errors import InvalidInputError
 from jiyi.exchange.export import markdown, spreadsheet
-from jiyi.exchange.items import VERSION, Item, Record, Ruling, holder_of, masked
+from jiyi.exchange.items import VERSION, Item, Record, Ruling, masked
 from jiyi.exchange.sources import tables
 from jiyi.exchange.sources.files import has_object_lines, json_items, json_lines, parsed, text_lines
 from jiyi.exchange.sources.reading import Json, Reading, UnusableError
+from jiyi.ids import holder_of
 from jiyi.locales import say
 from jiyi.mind.projects import FIELDS
 from jiyi.store.details import Built, Detail, Form, Framing, Proposed, Quoted

@@ -12,6 +12,7 @@ from jiyi.clock import now
 from jiyi.context.hits import HitMaker
 from jiyi.context.receipts import record_of
 from jiyi.context.viewpoint import Viewpoint
+from jiyi.ids import holder_of
 from jiyi.mind.mind import Mind
 from jiyi.reflect.digests.outline import outline
 from jiyi.reflect.digests.screening import screened
@@ -57,7 +58,7 @@ def keep_summary(
         return []
     given = {record_of(item) for item in compaction.given}
     hits = HitMaker(connection, Viewpoint.inspecting(mind)).by_id(given).values()
-    holders = {key.partition(".")[0] for key in given}
+    holders = {holder_of(key) for key in given}
     has_gaps = len(covered) < len(ids) or bool(messages.erased(connection, mind.user, holders))
     text = summary.text[:_LONGEST_SUMMARY]
     lines = screened(text, [x.text for x in covered], [x.text for x in hits], has_gaps=has_gaps)
